@@ -62,12 +62,12 @@ def test_the_tutorial_to_the_letter(tmp_path):
 
 def test_the_python_example(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(first_block("commands.md", "python"), {})
+    exec(first_block("reference/commands.md", "python"), {})
     assert "0.0827***" in capsys.readouterr().out
 
 
 def test_the_reference_s_example(root):
-    study = yaml.safe_load(first_block("study-file.md", "yaml"))
+    study = yaml.safe_load(first_block("reference/study-file.md", "yaml"))
     assert reproof.run(study, project=root).claims == {"Schooling pays": True}
 
 
@@ -75,17 +75,19 @@ def test_every_key_is_documented():
     schemas = [json.loads(schema_text()), Config.model_json_schema()]
     sections = [part for schema in schemas for part in (schema, *schema["$defs"].values())]
     keys = {key for section in sections for key in section.get("properties", ())}
-    documented = set().union(*(words_in_code(page(path.name)) for path in DOCS.glob("*.md")))
+    documented = set().union(*(words_in_code(page(path)) for path in DOCS.rglob("*.md")))
     assert {"formula", "sheet", "seed"} < keys
     assert not keys - documented
 
 
 def test_every_function_is_documented():
-    assert not FUNCTIONS.keys() - CATEGORICAL.keys() - words_in_code(page("study-file.md"))
+    assert (
+        not FUNCTIONS.keys() - CATEGORICAL.keys() - words_in_code(page("reference/study-file.md"))
+    )
 
 
 def translations():
-    for section in page("stata-and-r.md").split("\n## ")[1:4]:
+    for section in page("reference/stata-and-r.md").split("\n## ")[1:4]:
         for cell in re.findall(r"\| `([^`]+)` \|$", section, re.MULTILINE):
             yield section.splitlines()[0], cell
 

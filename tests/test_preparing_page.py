@@ -13,7 +13,7 @@ import pytest
 import reproof
 
 pytestmark = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-PAGE = Path(__file__).parents[1] / "docs/preparing.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/preparing.md"
 SAVED = re.compile(r"^`([^`\n]+)`:\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 WORLD_BANK = """\
 \ufeff"Data Source","World Development Indicators",

@@ -32,7 +32,7 @@ def test_each_command_has_examples_that_parse_and_is_in_the_manual(name, root):
         for ending in ("  ", " |", " >", " &&", " #"):
             example = example.partition(ending)[0]
         _parser().parse_args(shlex.split(example)[1:])
-    assert f"`reproof {name}" in (root / "docs/commands.md").read_text("utf-8")
+    assert f"`reproof {name}" in (root / "docs/reference/commands.md").read_text("utf-8")
 
 
 def test_version(command, capsys):

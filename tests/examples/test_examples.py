@@ -46,7 +46,7 @@ def fetched(tmp_path, downloaded):
 
 def test_every_example_is_tested_and_listed(root):
     assert example_names() == list(PRINTED)
-    gallery = (root / "docs/examples.md").read_text("utf-8")
+    gallery = (root / "docs/reference/examples.md").read_text("utf-8")
     assert all(f"| `{name}` |" in gallery for name in PRINTED)
 
 
@@ -88,7 +88,7 @@ def test_an_example_builds_once_its_data_are_in_place(fetched):
 
 
 def test_the_gallery_shows_the_study_file_as_it_is(root):
-    gallery = (root / "docs/examples.md").read_text("utf-8")
+    gallery = (root / "docs/reference/examples.md").read_text("utf-8")
     shown = re.search(r"```yaml\n(.*?)```", gallery, re.DOTALL)[1]
     study = root / "examples/temperature/config/studies/temperature.yaml"
     assert all(part in study.read_text("utf-8") for part in shown.split("\n\n"))
