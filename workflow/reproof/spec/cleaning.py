@@ -15,34 +15,37 @@ class Join(Section):
     """Columns from a second file, matched to the study's rows."""
 
     data: DataFile
-    """The second file."""
+    """The file to merge in."""
     on: OneOrMany[str] = Field(min_length=1)
-    """The key columns; `ours = theirs` where the files spell one differently."""
+    """The columns to match on. Write `year = Year` if the second file has another name for one."""
     rename: dict[str, str] = {}
-    """New names for the second file's columns, as `old: new`. `on` uses the new ones."""
+    """New names for the second file's columns, as `old: new`. `on` uses the new names."""
     multiply: bool = False
-    """Allow a key to match several rows of the second file, repeating the study's row."""
+    """Allow a row to match several rows of the second file, and repeat it for each match."""
 
 
 class DataSections(Section):
     """The part of a `Study` that cleaning needs, with the file that it was read from."""
 
     data: DataFile | None = None
-    """The data file, from the project's root."""
+    """The study's data file."""
     join: OneOrMany[Join] = Field(default=[])
-    """Further files, matched on keys."""
+    """Other files to merge in, before `variables` are computed. Unmatched rows are kept."""
     time: str | None = None
-    """The column that orders rows for lag(), lead(), diff() and `vcov: hac`."""
+    """The time variable, for `lag`, `lead`, `diff`, `vcov: hac` and panel estimators."""
     time_step: float = Field(1, gt=0)
-    """The distance between periods: in `time`'s units, or for dates in their calendar's."""
+    """The gap between periods, like Stata's `delta()`: 5 for five-yearly data. For dates it counts
+    the data's own unit, such as quarters."""
     entity: str | None = None
-    """The column that says whose series a row belongs to."""
+    """The panel identifier, such as the firm or country. It needs `time`."""
     variables: dict[str, str] = Field(default_factory=dict)
-    """Derived columns, in order."""
+    """New columns, as `name: expression`. They are computed in order, and may replace existing
+    columns."""
     samples: dict[Name, str] = Field(default_factory=dict)
-    """Conditions on rows. `all` always exists."""
+    """Subsets of the rows, as `name: condition`. A row whose condition is missing is left out. The
+    sample `all` always exists."""
     lists: dict[str, OneOrMany[str]] = Field(default_factory=dict)
-    """Named lists of columns, terms and patterns such as `reg_*`, to use as `{name}`."""
+    """Named lists of columns, terms or patterns such as `reg_*`. Refer to one as `{name}`."""
 
     _document: Document = PrivateAttr(default_factory=lambda: Document("study"))
     _in_memory: dict[DataFile, Any] = PrivateAttr(default_factory=dict)

@@ -14,30 +14,38 @@ class Part(Section):
     """A group of studies under one heading of the paper."""
 
     title: str = ""
+    """The heading of this part of the paper."""
     studies: OneOrMany[str]
+    """The names of its studies, in order."""
 
 
 class Config(Section):
+    """The settings that apply to every study of a project."""
+
     title: str = ""
-    """The paper's title. By default "A replication", or "Results" if nothing is checked."""
+    """The paper's title.
+    Default: "A replication", or "Results" if no study has published values."""
     authors: OneOrMany[str] = Field(default_factory=list)
+    """The paper's authors."""
     parts: list[Part] = Field(default_factory=list)
-    """The order of the studies. Those not listed follow, by name."""
+    """Groups the studies under headings, in order. Unlisted studies follow alphabetically."""
     seed: int = Field(1992, ge=0)
-    """Every random stream derives from this and the name of what draws from it."""
+    """The seed for all random numbers."""
     replications: int = Field(10_000, ge=2)
-    """Replications of each simulation."""
+    """The number of replications of each simulation."""
     bootstrap_draws: int = Field(999, ge=2)
+    """The number of draws of each bootstrap."""
     rounding_draws: int = Field(2_000, ge=200)
-    """Refits behind each rounding band."""
+    """The number of refits used to compute each rounding band."""
     pdf_engine: Literal["auto", "pdflatex", "typst"] = "auto"
-    """`auto` takes pdflatex where it is installed, and otherwise Typst."""
+    """The program that typesets the paper. `auto` uses pdflatex if installed, or else Typst."""
     documents: OneOrMany[str] = Field(default_factory=list)
-    """LaTeX documents of your own, each built into results/paper.documents/."""
+    """Your own LaTeX documents. Each is compiled into `results/paper.documents/`."""
     date: datetime.date | None = Field(None, strict=False, ge=datetime.date(1970, 1, 1))
-    """What \\today prints in those documents. By default, the day of their first build."""
+    """What `\\today` prints in those documents, as YYYY-MM-DD.
+    Default: the day of their first build."""
     skip_private: bool = False
-    """Lets `check` pass where private data are absent, naming their studies as skipped."""
+    """Let `check` pass when private data are absent. Their studies are reported as skipped."""
 
     @field_validator("documents")
     @classmethod

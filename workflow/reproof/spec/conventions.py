@@ -31,37 +31,44 @@ class ConventionKeys(Section):
     """`like` and the switches that it presets. A study and each of its models may set them."""
 
     like: Program | None = None
-    """The program whose conventions to follow. `reproof` stands for the manual's own."""
+    """The program or Stata command whose numbers you want. It sets all of the switches below.
+    `reproof` restores the defaults for one model."""
     distribution: Distribution | None = None
-    """Whether tests and intervals use t and F, or the normal and chi-squared."""
+    """Whether tests and confidence intervals use t and F, or the normal and chi-squared."""
     cluster_factor: ClusterFactor | None = None
-    """What a clustered covariance is multiplied by, with G clusters."""
+    """The small-sample correction of clustered errors, with G clusters and K parameters."""
     two_way_factor: TwoWayFactor | None = None
-    """Whether two-way clustering takes the smaller G, or gives each of its three parts its own."""
+    """With two-way clustering, `smaller` uses the smaller number of clusters in the correction.
+    `each` corrects each of the three covariance matrices with its own."""
     robust_factor: RobustFactor | None = None
-    """What the covariances `robust` and `hac` are multiplied by."""
+    """The small-sample correction of `vcov: robust` and `vcov: hac`."""
     variance_divisor: VarianceDivisor | None = None
-    """What a linear model's sum of squares is divided by, in `sigma` and classical errors."""
+    """The divisor of the residual sum of squares, in `sigma` and classical errors."""
     nested_effects: NestedEffects | None = None
-    """Whether K counts absorbed effects that are nested in the clusters."""
+    """Whether K includes absorbed fixed effects that are nested within the clusters."""
     effect_count: EffectCount | None = None
-    """How K counts absorbed levels: by their rank, by pairs of effects, or all but one of each."""
+    """How K counts absorbed fixed effects. `rank` leaves out the redundant levels, `pairs` looks
+    for them as reghdfe does, and `levels` drops one level of each effect after the first."""
     r_squared: RSquared | None = None
-    """Whether `r2`, `adj_r2` and `sigma` include the absorbed effects, or are those within them."""
+    """With `absorb`, whether `r2`, `adj_r2` and `sigma` are those of the full model or of the
+    within regression."""
     singletons: Singletons | None = None
-    """What to do with a row that is alone in its level of an absorbed effect."""
+    """Whether to drop observations that are alone in their group of an absorbed effect."""
     absorbed_constant: AbsorbedConstant | None = None
-    """Whether a model with `absorb` reports the average effect as its `Intercept`."""
+    """With `absorb`, whether to report the average fixed effect as `Intercept`."""
     weight_scaling: WeightScaling | None = None
-    """Whether a linear model's `weights` are used as given, or scaled to a mean of 1."""
+    """Whether a linear model uses `weights` as given, or rescales them to a mean of 1."""
     percentiles: Percentiles | None = None
-    """Whether a percentile is interpolated, as in R, or is an observation or the average of two."""
+    """Whether summary tables and `values` interpolate percentiles, as R does, or follow Stata's
+    `summarize`. Set it for the whole study, not in a model."""
     dummy_effects: DummyEffects | None = None
-    """Whether the partial effect of a 0/1 column outside C() is a change or a derivative."""
+    """Whether the marginal effect of a 0/1 column not written as `C(x)` is the change from 0 to 1
+    or a derivative."""
     collinear: Remedy | None = None
-    """What to do with a regressor that the others, or the fixed effects, determine."""
+    """Whether a collinear regressor is an error, or is dropped and reported."""
     separation: Remedy | None = None
-    """What to do with rows whose outcome a logit, probit or Poisson model predicts perfectly."""
+    """In logit, probit and Poisson models, whether perfectly predicted observations are an error,
+    or are dropped and counted."""
 
     @property
     def switches(self) -> dict[str, Any]:

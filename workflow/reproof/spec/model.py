@@ -29,12 +29,12 @@ Setting = dict[ColumnName, str]
 
 
 class EffectAt(Section):
-    """A partial effect at chosen values, averaged over whatever they leave free."""
+    """A marginal effect at chosen values, like Stata's `margins, dydx() at()`."""
 
     of: ColumnName
-    """The variable whose effect is wanted."""
+    """The variable whose marginal effect you want."""
     at: Setting = Field(default_factory=dict)
-    """The values at which to hold variables."""
+    """The values to hold variables at, such as `{age: 40}`. Other variables are averaged over."""
 
 
 class Model(ConventionKeys):
@@ -63,39 +63,46 @@ class Model(ConventionKeys):
     """
 
     extends: str | None = None
-    """An earlier model whose keys this one takes, but for those that it sets itself."""
+    """An earlier model to copy. Keys given here override its keys, and a key left empty returns to
+    its default."""
     formula: str
-    """As in `y ~ x + I(x**2) + C(group) + [endogenous ~ instruments]`."""
+    """The outcome and regressors, as in `y ~ x + I(x**2) + C(group) + [endogenous ~
+    instruments]`."""
     data: DataFile | None = None
-    """Another file than the study's."""
+    """Another data file. The study's variables and samples apply wherever it has the columns for
+    them. Default: the study's."""
     samples: OneOrMany[str] = Field(default=["all"], min_length=1)
-    """The samples to fit on."""
+    """The samples to fit the model on, with one fit for each."""
     estimator: str = "ols"
-    """How the model is fitted."""
+    """The name of the estimator, such as `logit` or `poisson`."""
     vcov: Vcov = "classical"
-    """The covariance of the coefficients."""
+    """The type of standard errors. `robust` is `hc1` unless `like` changes it, and `hac` is
+    Newey-West. Weighted logit, probit and Poisson models default to `robust`."""
     lags: int | None = Field(None, ge=0)
-    """The lags of `vcov: hac`."""
+    """The number of lags for `vcov: hac`."""
     cluster: OneOrMany[ColumnName] = Field(default=[], max_length=2)
     """One or two columns to cluster the standard errors by."""
     absorb: OneOrMany[ColumnName] = Field(default=[])
-    """Columns whose fixed effects are swept out."""
+    """Columns whose fixed effects are absorbed, as in reghdfe."""
     weights: ColumnName | None = None
-    """A column of analytic weights."""
+    """A column of weights: Stata's `aweight` in a linear model, `pweight` in a likelihood model."""
     frequency: ColumnName | None = None
-    """A column that says how many observations each row stands for."""
+    """A column of frequency weights (Stata's `fweight`)."""
     derived: dict[Name, str] = Field(default_factory=dict)
-    """Expressions in the coefficients, with delta-method errors."""
+    """Functions of the coefficients, as `name: expression`, with delta-method standard errors
+    (Stata's `nlcom`)."""
     tests: dict[Name, Annotated[OneOrMany[str], Field(min_length=1)]] = Field(default_factory=dict)
-    """Wald tests such as `educ = exper`. A list is one joint test."""
+    """Wald tests, as `name: restriction`, such as `a = b`, `a = b = 0` or `C(year) = 0`. A list of
+    restrictions is one joint test."""
     effects: OneOrMany[ColumnName] = Field(default=[])
-    """Variables whose average partial effects are wanted."""
+    """Variables whose average marginal effects you want. Each is reported as `ape:<variable>`."""
     effects_at: dict[Name, EffectAt] = Field(default_factory=dict)
-    """Partial effects at chosen values."""
+    """Marginal effects at chosen values, each under a name."""
     predictions: dict[Name, Setting] = Field(default_factory=dict)
-    """Predictions at chosen values, averaged over whatever they leave free."""
+    """Predicted means at chosen values, as `name: {variable: value}`. Other variables are averaged
+    over."""
     bootstrap: Bootstrap | None = None
-    """Bootstrap the coefficients and derived values."""
+    """Adds bootstrap standard errors and intervals for the coefficients and derived values."""
 
     _study: ConventionKeys | None = PrivateAttr(None)
     _entity: str | None = PrivateAttr(None)

@@ -58,21 +58,21 @@ class Simulation(Shorthand):
     main_key = "function"
 
     function: str | None = None
-    """A function of the study's script. By default it has the experiment's name."""
+    """The function in the study's script that draws the samples. Default: the simulation's name."""
     grid: dict[str, Annotated[OneOrMany[Parameter], Field(min_length=1)]] = Field(
         default_factory=dict
     )
-    """Each parameter's values. Every combination is a cell."""
+    """The values of each parameter. The function is run for every combination, called a cell."""
     parameters: dict[str, Parameter] = Field(default_factory=dict)
-    """Arguments that are the same in every cell, and appear in no key."""
+    """Arguments that are the same in every cell. They do not appear in result keys."""
     common: OneOrMany[str] = Field(default_factory=list)
-    """Cells that differ only in these parameters get the same random numbers."""
+    """Common random numbers: cells that differ only in these parameters get the same draws."""
     replications: int | None = Field(None, ge=2)
-    """By default, those of config.yaml."""
+    """The number of replications in each cell. Default: as in config.yaml."""
     quantiles: OneOrMany[Annotated[float, Field(gt=0, lt=1)]] = [0.05, 0.5, 0.95]
-    """Reported as `q0.05` and so on."""
+    """The quantiles to report, as `q0.05` and so on."""
     jobs: Jobs | None = None
-    """Snakemake jobs to spread over. By default, one for each million replications of all cells."""
+    """The number of parallel jobs. Default: one per million replications, over all cells."""
 
     @model_validator(mode="after")
     def _check_grid(self) -> Self:
@@ -102,17 +102,15 @@ class Simulation(Shorthand):
 
 
 class Bootstrap(Shorthand):
-    """How to resample a model. A bare word is the method."""
+    """How to resample a model. The method alone is enough, as in `bootstrap: wild`."""
 
     method: Literal["pairs", "cluster", "wild"] | None = None
-    """Resample rows, resample clusters, or flip the signs of residuals (by cluster, if any).
-
-    By default `cluster` for a model with clusters, and otherwise `pairs`.
-    """
+    """`pairs` resamples rows and `cluster` resamples clusters. `wild` flips the signs of the
+    residuals, by cluster if there are any. Default: `cluster` with clusters, or else `pairs`."""
     draws: int | None = Field(None, ge=2)
-    """By default, the `bootstrap_draws` of config.yaml."""
+    """The number of draws. Default: `bootstrap_draws` in config.yaml."""
     jobs: Jobs | None = None
-    """Snakemake jobs to spread over. By default, one for each 10,000 draws."""
+    """The number of parallel jobs. Default: one per 10,000 draws."""
 
     @classmethod
     def spelled_out(cls, text: Any) -> dict[str, Any]:
@@ -128,21 +126,20 @@ class Bootstrap(Shorthand):
 
 
 class Forecast(Section):
-    """A fitted model's forecasts for other rows, set against what happened there."""
+    """A model's out-of-sample forecasts, compared with the actual outcomes."""
 
     model: str
-    """The model."""
+    """The model that makes the forecasts."""
     sample: str | None = None
-    """The sample that it is fitted on, where it has several."""
+    """The sample that it was fitted on. Needed only if the model has several."""
     on: str
-    """The sample to forecast, which shares no row with the fit."""
+    """The sample to forecast. It must not overlap the estimation sample."""
     regressors: dict[str, Literal["known", "random_walk", "drift", "growth"]] = {}
-    """For a forecast ex ante, how each variable on the right-hand side is itself forecast.
-
-    `drift` is a random walk with drift, and `growth` is one in logarithms.
-    """
+    """For an ex ante forecast, how to forecast each right-hand-side variable. `drift` is a random
+    walk with drift, and `growth` is the same in logs."""
     draws: int | None = Field(None, ge=2)
-    """Behind the intervals ex ante. By default, the `bootstrap_draws` of config.yaml."""
+    """The number of bootstrap draws for ex ante intervals.
+    Default: `bootstrap_draws` in config.yaml."""
 
     @model_validator(mode="after")
     def _draws_need_regressors(self) -> Self:

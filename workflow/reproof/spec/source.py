@@ -26,38 +26,40 @@ Words = Annotated[tuple[str, ...], BeforeValidator(as_list, json_schema_input_ty
 
 
 class DataFile(Shorthand):
-    """A data file. Its path alone will do; the other keys settle what a file leaves ambiguous."""
+    """A data file. The path alone is usually enough; the other keys resolve ambiguities."""
 
     main_key = "path"
 
     path: Path
-    """From the project's root: CSV, TSV, Excel, Stata, SPSS, SAS, R or Parquet, perhaps zipped."""
+    """The path from the project's root to a text, Excel, Stata, SPSS, SAS, R or Parquet file."""
     sheet: str | None = None
-    """The sheet of a workbook that has several."""
+    """The sheet to read, if a workbook has several."""
     table: str | None = None
-    """The data frame of an R file that has several."""
+    """The data frame to read, if an R file has several."""
     header: int | None = Field(None, ge=1)
-    """The line, or the row of a sheet, that holds the columns' names."""
+    """The number of the line or spreadsheet row that has the column names."""
     rows: Words = ()
-    """The lines, or rows of a sheet, that hold the observations, such as 5-76 or [2-9, 12-]."""
+    """The lines or spreadsheet rows that hold the observations, counted from the top of the file,
+    such as `5-76` or `[2-9, 12-]`."""
     totals: Literal["keep", "drop"] | None = None
-    """Whether rows labelled as totals or averages are observations."""
+    """Whether to keep rows labelled as totals or averages."""
     decimal: DecimalMark | None = None
-    """The decimal mark, where numbers such as 1,234 can be read in two ways."""
+    """The decimal mark, for files in which a number such as 1,234 is ambiguous."""
     missing: Words = ()
-    """Further values that mean missing, such as -99."""
+    """More values that mean missing in every column, such as -99."""
     text: Words = ()
-    """Columns to keep as they are written, such as codes of which most look like numbers."""
+    """Columns to read as text even though they look like numbers, such as postal codes."""
     flags: Words = ()
-    """Marks after numbers that are to be ignored, such as the b of `125 b`."""
+    """Footnote marks to ignore after numbers, such as the b in `125 b`."""
     serial_dates: Words = ()
-    """Columns of numbers that count days as spreadsheets do, so that 45292 is 1 January 2024."""
+    """Columns of spreadsheet day numbers to read as dates, where 45292 is 1 January 2024."""
     timezone: str | None = None
-    """The zone in which to read the times of an R or Parquet file, such as Europe/Berlin."""
+    """The time zone of an R or Parquet file's times, such as Europe/Berlin. Needed
+    if R saved none."""
     dates: DateOrder | None = None
     """Whether the day or the month comes first in dates such as 01/02/2024."""
     encoding: str | None = None
-    """The encoding of text that is not UTF-8, such as windows-1252 or utf-16."""
+    """The encoding of a file that is not in UTF-8, such as windows-1252 or utf-16."""
 
     @property
     def stem(self) -> str:
@@ -101,34 +103,41 @@ class ColumnEntry(Section):
     """A column's entry in a codebook."""
 
     label: str | None = None
-    """Its name in tables and figures, with the unit."""
+    """The column's name in tables and figures, with its unit in parentheses."""
     description: str | None = None
+    """A longer explanation, for the codebook."""
     rounding: float | None = Field(None, gt=0)
-    """The unit to which the measurements were rounded, such as 0.1."""
+    """The unit that the values were rounded to, such as 0.1. Give it only if the source computed
+    its results from more precise data, because it widens what counts as a match."""
 
 
 class Provenance(Section):
     """The YAML beside a data file: who made the data, on what terms, and what the columns mean."""
 
     file: str | None = None
-    """The name of the file that it describes, where several differ only in their suffix."""
+    """The name of the data file. Needed only if two files differ just in their extension."""
     title: str | None = None
+    """The name of the data set."""
     authors: OneOrMany[str] = Field(default_factory=list)
+    """Who collected or published the data."""
     source: str | None = None
-    """The publication that the data come from."""
+    """The publication or survey that the data come from."""
     package: str | None = None
-    """The package from which they were extracted."""
+    """The software package that the file was extracted from."""
     version: str | None = None
-    """That package's version."""
+    """The version of that package."""
     licence: str | None = None
+    """The terms under which the data may be used."""
     redistributable: bool = False
-    """Whether a replication package may include the file."""
+    """Whether the file may be shared. If not, it is left out of replication packages."""
     sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
-    """The file's checksum, verified whenever it is read."""
+    """The file's SHA-256 checksum, which is verified whenever the file is read."""
     url: str | None = Field(None, pattern="^https?://")
-    """Where a file of data/external/ is downloaded from."""
+    """The address to download the file from, if it belongs in `data/external/`."""
     notes: OneOrMany[str] = Field(default_factory=list)
+    """Anything else that users of the data should know."""
     columns: dict[str, ColumnEntry] = Field(default_factory=dict)
+    """The codebook, with an entry under each column's name."""
 
 
 def data_stem(data_path: Path) -> str:

@@ -16,17 +16,18 @@ class ValueSpec(Shorthand):
     main_key = "value"
 
     value: str
-    """The expression. `{sample}` in it stands for the sample's name."""
+    """An expression in aggregates of the data and result keys in backticks. `{sample}` in it stands
+    for the sample's name."""
     sample: str = ALL
-    """The rows that aggregates run over. The key is the value's name."""
+    """The sample that aggregates such as `mean(x)` are computed on."""
     samples: OneOrMany[str] = Field(default=[])
-    """Several samples. The keys are `<name>/<sample>`."""
+    """Several samples, instead of `sample`. The result keys are then `<name>/<sample>`."""
     frequency: str | None = None
-    """A column that says how many observations each row stands for."""
+    """A column of frequency weights (Stata's `fweight`)."""
     weights: str | None = None
-    """A column of analytic or sampling weights, for the aggregates."""
+    """A column of analytic or sampling weights. A weighted `sum` does not rescale them."""
     data: DataFile | None = None
-    """Another file than the study's."""
+    """Another data file. Default: the study's."""
 
     @model_validator(mode="after")
     def _one_way_to_name_samples(self) -> Self:

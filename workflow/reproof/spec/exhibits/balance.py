@@ -15,9 +15,9 @@ class BalancePanel(Section):
     title: str = ""
     """The panel's heading."""
     variables: Annotated[OneOrMany[str], Field(min_length=1)]
-    """Columns or expressions."""
+    """The columns or expressions to compare."""
     data: DataFile | None = None
-    """Another file than the study's."""
+    """Another data file that has these variables. Default: the study's."""
 
 
 class BalanceTable(Exhibit):
@@ -25,29 +25,30 @@ class BalanceTable(Exhibit):
 
     kind: Literal["balance"]
     by: str
-    """The column or expression that gives the group."""
+    """The column or expression that defines the treatment groups."""
     control: str | None = None
-    """The group that the others are compared with; by default the first."""
+    """The group that the others are compared with. Default: the first."""
     variables: OneOrMany[str] = []
-    """Columns or expressions."""
+    """The columns or expressions to compare."""
     panels: list[BalancePanel] = []
-    """Groups of variables, in place of `variables`."""
+    """Groups of variables, instead of `variables`. Each has its own joint test."""
     sample: str = "all"
-    """The rows to describe."""
+    """The sample to describe."""
     weights: str | None = None
     """A column of analytic or sampling weights."""
     vcov: Literal["classical", "hc1", "hc2", "hc3"] = "hc1"
-    """The covariance of the tests."""
+    """The type of standard errors for the tests."""
     cluster: str | None = None
     """A column to cluster the standard errors by."""
     absorb: str | None = None
-    """A column of strata, within which the groups are compared."""
+    """A column of strata. Differences and tests are then within strata, but means
+    are unadjusted."""
     statistics: OneOrMany[Literal["sd", "difference", "n"]] = ["sd", "difference", "n"]
     """What to show besides the means and the p-values."""
     stars: Stars = USUAL_STARS
-    """The significance levels that earn a difference a star each, or `false` for none."""
+    """Up to three significance levels for stars, or `false` for none."""
     digits: Digits | None = None
-    """Decimal places; by default they suit each variable's size."""
+    """The number of decimal places. Default: to suit each variable."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -51,11 +51,12 @@ class FitName(Shorthand):
     """One fit: `model`, `model/sample`, or a mapping."""
 
     model: str
-    """A model's name; `<model>@<tau>` and `<model>:<stage>` are models too."""
+    """The model's name. One quantile is `<model>@<tau>`, and a first stage is
+    `<model>:first_stage`."""
     sample: str | None = None
     """One of the model's samples."""
     label: str | None = None
-    """What the reader sees; by default the label of the model or of the sample."""
+    """The text shown for this fit. Default: the model's or the sample's label."""
 
     @classmethod
     def spelled_out(cls, text: Any) -> dict[str, Any]:
@@ -70,9 +71,9 @@ class Exhibit(Section):
     """The keys that every table and figure takes."""
 
     title: str | None = None
-    """The caption; in a panel, its heading."""
+    """The caption, or the heading of a figure's panel."""
     notes: OneOrMany[str] = []
-    """Sentences set beneath, before the automatic ones."""
+    """Sentences printed underneath, before the automatic notes."""
 
     def references(self) -> list[Reference]:
         """The models and samples named here, which are checked before any job starts."""

@@ -14,9 +14,9 @@ class DiscontinuityPlot(SingleFitExhibit, Plot):
 
     kind: Literal["discontinuity"]
     bins: Count = 20
-    """The number of bins of equal width on each side; fewer distinct values get a bin each."""
+    """The number of equal-width bins on each side. With fewer distinct values, each gets a bin."""
     intervals: bool = False
-    """Draw each mean's 95% interval, which takes the observations as independent."""
+    """Draw a 95% confidence interval for each mean, assuming independent observations."""
 
 
 class EventStudy(Plot):
@@ -24,15 +24,16 @@ class EventStudy(Plot):
 
     kind: Literal["event_study"]
     fits: OneOrMany[FitName] = Field(min_length=1)
-    """Models with `estimator: did`, or regressions on dummies for event time."""
+    """Models with `estimator: did`, or regressions on event-time dummies."""
     term: str | None = None
-    """In a regression, the column of event time, or its dummies' names with `{k}` for the time."""
+    """For a regression, the event-time column, or the dummies' name with `{k}` for
+    the event time."""
     terms: dict[str, int] = {}
-    """In place of `term`, each coefficient with its event time, as in `{lead2: -2, lag0: 0}`."""
+    """Instead of `term`, each coefficient with its event time, as in `{lead2: -2, lag0: 0}`."""
     base: OneOrMany[int] | None = None
-    """The omitted periods, which are drawn at zero; by default those that the fit left out."""
+    """The reference periods, which are drawn at zero. Default: the period with no coefficient."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own interval, or the bootstrap's percentile interval."""
+    """The model's own confidence interval, or the bootstrap percentile interval."""
 
     @model_validator(mode="after")
     def _check_terms(self) -> Self:

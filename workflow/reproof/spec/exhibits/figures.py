@@ -31,9 +31,9 @@ class Diagram(Figure):
 
     kind: Literal["diagram"]
     nodes: Annotated[dict[str, DiagramNode], Field(min_length=1)]
-    """Each node's name and place, as `[x, y]` on any grid."""
+    """The variables, each with its position as `[x, y]` on any scale."""
     arrows: OneOrMany[Arrow] = []
-    """Arrows, as `cause -> effect`."""
+    """The arrows, each as `cause -> effect`."""
 
 
 class Diagnostics(SingleFitExhibit, Figure):
@@ -41,7 +41,8 @@ class Diagnostics(SingleFitExhibit, Figure):
 
     kind: Literal["diagnostics"]
     show: Annotated[OneOrMany[Diagnostic], Field(min_length=1)] = ["fitted", "normal"]
-    """The panels, in order."""
+    """The plots to draw, in order: residuals against fitted values, a normal Q-Q plot,
+    scale-location, residuals against leverage, their histogram, or residuals in row order."""
 
 
 FigurePanel = (
@@ -63,9 +64,9 @@ class PanelGrid(Figure):
     """A figure with several panels."""
 
     columns: Side | None = None
-    """Panels in a row; by default up to three, and two for four panels."""
+    """The number of panels in each row. Default: up to 3, or 2 for four panels."""
     share: Share = "none"
-    """The axes that all panels have in common."""
+    """The axes that have the same scale in all panels."""
 
 
 class Panels(PanelGrid):
@@ -76,7 +77,8 @@ class Panels(PanelGrid):
         list[Annotated[FigurePanel, Field(discriminator="kind")]],
         Field(min_length=1, max_length=24),
     ]
-    """The figures, row by row; each one's title is its heading."""
+    """The figures, row by row: diagrams, or any kind that takes `x_label`. Each one's `title` is
+    its heading."""
 
     @model_validator(mode="after")
     def _refuse_what_would_be_ignored(self) -> Self:
@@ -94,7 +96,8 @@ class Script(PanelGrid):
 
     kind: Literal["script"]
     panels: Annotated[int, Field(ge=1, le=24)] = 1
-    """The function gets one pair of axes, or a flat list of this many."""
+    """The number of panels. The function gets one matplotlib `Axes`, or a list if there are
+    several."""
 
 
 class SpecificationCurve(Figure):
@@ -102,7 +105,7 @@ class SpecificationCurve(Figure):
 
     kind: Literal["specifications"]
     of: str | None = None
-    """The entry; by default the one of the figure's name."""
+    """The entry under `specifications` to draw. Default: the figure's own name."""
     lines: OneOrMany[Line] = []
     """Horizontal reference lines."""
 
@@ -112,7 +115,7 @@ class InfluencePlot(Figure):
 
     kind: Literal["influence"]
     of: str | None = None
-    """The entry; by default the one of the figure's name."""
+    """The entry under `influence` to draw. Default: the figure's own name."""
 
 
 FigureSpec = Annotated[

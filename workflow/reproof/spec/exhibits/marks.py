@@ -13,13 +13,13 @@ class Line(Section):
     """A reference line. Each value is a number, or the key of one."""
 
     x: str | None = None
-    """A vertical line here; with `slope`, a point on the line."""
+    """The position of a vertical line: a number or a result key."""
     y: str | None = None
-    """A horizontal line here; with `slope`, a point on the line."""
+    """The position of a horizontal line: a number or a result key."""
     slope: str | None = None
-    """A sloping line through (`x`, `y`), each 0 unless given."""
+    """The slope of a line through the point (`x`, `y`), where each is 0 unless given."""
     label: str | None = None
-    """Its entry in the legend."""
+    """The line's legend entry."""
 
     @model_validator(mode="after")
     def _is_one_line(self) -> Self:
@@ -32,22 +32,23 @@ class Curve(FitName):
     """A model's prediction along the horizontal axis."""
 
     band: OneOrMany[Literal["confidence", "prediction"]] = []
-    """95% bands, for the mean and for a new observation."""
+    """95% bands to draw: `confidence` for the mean, `prediction` for a new observation."""
     at: Setting = {}
-    """Other variables held at these values; the rest are averaged over."""
+    """Values to hold other variables at. The remaining variables are averaged over."""
 
 
-class Smoother(Shorthand):
+class SmoothedCurve(Shorthand):
     """A nonparametric regression of `y` on `x`."""
 
     main_key = "method"
 
     method: Literal["lowess", "kernel", "local_linear"]
-    """Cleveland's LOWESS, Nadaraya-Watson, or local-linear regression."""
+    """LOWESS, Nadaraya-Watson kernel regression, or local-linear regression."""
     bandwidth: str | None = None
-    """A number, its key, `silverman` or `cv`; for LOWESS the share of points in each window."""
+    """A number, a result key, `silverman`, or `cv` for cross-validation. For LOWESS, the share of
+    points in each window. Default: `silverman`, or 2/3 for LOWESS."""
     label: str | None = None
-    """Its entry in the legend."""
+    """The curve's legend entry."""
 
 
 class Draws(Shorthand):
@@ -56,9 +57,9 @@ class Draws(Shorthand):
     main_key = "key"
 
     key: Annotated[str, Field(pattern=r"^[^/]+/[^/]+/.+$")]
-    """`<experiment>/<cell>/<quantity>`."""
+    """The simulated quantity, as `<simulation>/<cell>/<quantity>`."""
     label: str | None = None
-    """Its entry in the legend."""
+    """The histogram's legend entry."""
 
 
 class DiagramNode(Shorthand):
@@ -67,11 +68,11 @@ class DiagramNode(Shorthand):
     main_key = "at"
 
     at: tuple[float, float]
-    """Its place, as `[x, y]`."""
+    """The node's position, as `[x, y]`."""
     label: str | None = None
-    """Its text; by default the label of its name."""
+    """The node's text. Default: the label of its name."""
     style: Literal["observed", "unobserved", "controlled"] = "observed"
-    """An unobserved node is dashed, and a controlled one shaded."""
+    """An unobserved node has a dashed outline, and a controlled one is shaded."""
 
 
 class Arrow(Shorthand):
@@ -80,13 +81,13 @@ class Arrow(Shorthand):
     main_key = "arrow"
 
     arrow: Annotated[str, Field(pattern=r"^.+->.+$")]
-    """`cause -> effect`."""
+    """The two nodes, as `cause -> effect`."""
     label: str | None = None
-    """Text beside it."""
+    """Text to print beside the arrow."""
     dashed: bool = False
-    """For a link that is doubtful or unobserved."""
+    """Draw a dashed arrow, for a doubtful or unobserved link."""
     bend: Annotated[float, Field(ge=-1, le=1)] = 0
-    """How far it curves; 0.3 clears a node in between."""
+    """How much the arrow curves. 0.3 is enough to pass around a node."""
 
     def ends(self) -> list[str]:
         return [end.strip() for end in self.arrow.split("->", 1)]

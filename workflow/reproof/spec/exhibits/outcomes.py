@@ -23,13 +23,13 @@ class OutcomeRow(Shorthand):
     main_key = "name"
 
     name: str
-    """What takes the place of `{row}` in the columns."""
+    """The text that replaces `{row}` in the columns."""
     label: str | None = None
-    """What the reader sees; by default the label of the name, or of the dependent variable."""
+    """The row's label. Default: the label of the name or of the dependent variable."""
     digits: Digits | None = None
-    """Decimal places in this row."""
+    """The number of decimal places in this row."""
     format: str | None = None
-    """A number format as in the prose, such as `percent1` or `sig3`, in place of `digits`."""
+    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 OutcomeRows = Annotated[list[OutcomeRow], BeforeValidator(as_entries, json_schema_input_type=Any)]
@@ -41,22 +41,22 @@ class OutcomePanel(Section):
     title: str = ""
     """The panel's heading."""
     name: str = ""
-    """What takes the place of `{panel}` in the columns."""
+    """The text that replaces `{panel}` in the columns."""
     rows: OutcomeRows = []
-    """The outcomes; by default all that the columns' models have."""
+    """The panel's outcomes. Default: all that the models have."""
 
 
 class OutcomeColumn(FitName):
     """A column of estimates, or with `key`, of any numbers."""
 
     model: str = ""
-    """A model with `for_each`, or a model's name with `{row}` in it, as in `itt@{row}@short`."""
+    """A model that has `for_each`, or a name with `{row}` in it, such as `itt@{row}@short`."""
     term: str | None = None
-    """The coefficient to show, in place of the table's."""
+    """The coefficient to show in this column. Default: the table's `term`."""
     key: str | None = None
-    """Any key with `{row}` in it, in place of `model`."""
+    """Instead of `model`, any result key with `{row}` in it."""
     spanner: str | None = None
-    """A heading over this column and its neighbours with the same one."""
+    """A heading above the column. Adjacent columns with the same spanner share it."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -72,31 +72,36 @@ class OutcomesTable(Exhibit):
 
     kind: Literal["outcomes"]
     term: str | None = None
-    """The coefficient, derived value or effect to show."""
+    """The coefficient, derived value or marginal effect to show."""
     inference_from: str | None = None
-    """Another term that gives the stars and what is beneath, such as a bias-corrected one."""
+    """Take the stars and the numbers under each estimate from this term instead, such as `robust`
+    in a regression discontinuity."""
     columns: Annotated[OneOrMany[OutcomeColumn], Field(min_length=1)] = [
         OutcomeColumn(model="{row}")
     ]
-    """The fits in each row; by default the model that has the row's name."""
+    """The fits in each row. Default: the model named by the row."""
     rows: OutcomeRows = []
-    """The outcomes: a list of names, or `name: label`; by default all that the models have."""
+    """The outcomes, as a list of names, or `name: label`, or `name: {settings}`.
+    Default: all that the models have."""
     panels: list[OutcomePanel] = []
-    """Groups of outcomes, in place of `rows`."""
+    """Groups of outcomes under headings, instead of `rows`."""
     statistics: OneOrMany[str] = ["mean_y", "n"]
-    """Statistics of the fits: a column each, or beneath the estimates where a row's fits differ."""
+    """Statistics of the fits, such as `r2`. Each gets a column, or goes under the estimates if it
+    differs within a row."""
     below: OneOrMany[str] = ["se"]
-    """What goes beneath each estimate: `se`, `ci`, `t`, `p`, another of its numbers, or `n`."""
+    """What to print under each estimate: `se`, `ci`, `t`, `p`, `boot_se`, `boot_ci`, `n`, another
+    statistic such as `p_holm`, or `none`. The first is in parentheses and a second in brackets."""
     stars: Stars = USUAL_STARS
-    """The significance levels that earn a star each, or `false` for none."""
+    """Up to three significance levels for stars, or `false` for none."""
     stars_from: Literal["p", AdjustedP] = "p"
-    """The p-value that the stars follow. An estimate that is in no such family gets none."""
+    """The p-value that the stars are based on. Adjusted ones come from `families`, and an estimate
+    without one gets no stars."""
     heading: str = "Outcome"
-    """The heading over the rows' labels."""
+    """The heading of the first column."""
     digits: Digits | None = None
-    """Decimal places; by default they suit each row's size."""
+    """The number of decimal places. Default: to suit each row."""
     format: str | None = None
-    """A number format as in the prose, such as `percent1` or `sig3`, in place of `digits`."""
+    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from reproof.spec.document import OneOrMany
 from reproof.spec.exhibits.common import Exhibit, FitName, Reference
-from reproof.spec.exhibits.marks import Curve, Draws, Line, Smoother
+from reproof.spec.exhibits.marks import Curve, Draws, Line, SmoothedCurve
 from reproof.spec.model import Setting
 from reproof.spec.source import DataFile
 
@@ -19,26 +19,26 @@ class Figure(Exhibit):
     """The keys that every figure takes."""
 
     height: Annotated[float, Field(ge=1, le=8.5)] | None = None
-    """In inches; the width is the text's, 6.3."""
+    """The height in inches. The width is always 6.3 inches. Default: to suit the figure."""
     legend: Legend = "below"
-    """Where the legend goes: beneath the figure, where it hides nothing, or in a corner."""
+    """Where to put the legend."""
 
 
 class Plot(Figure):
     """A figure with one pair of axes, which may also be a panel."""
 
     x_label: str | None = None
-    """The horizontal axis's label, in place of the variable's."""
+    """The label of the horizontal axis. Default: the variable's label."""
     y_label: str | None = None
-    """The vertical axis's label, in place of the variable's."""
+    """The label of the vertical axis. Default: the variable's label."""
     x_range: tuple[float, float] | None = None
-    """The ends of the horizontal axis; fitted curves run to them."""
+    """The limits of the horizontal axis, as `[low, high]`. Fitted curves extend to them."""
     y_range: tuple[float, float] | None = None
-    """The ends of the vertical axis."""
+    """The limits of the vertical axis, as `[low, high]`."""
     log: Share = "none"
-    """The axes that have a logarithmic scale."""
+    """The axes to draw on a log scale."""
     lines: OneOrMany[Line] = []
-    """Reference lines."""
+    """Reference lines to draw."""
 
     @model_validator(mode="after")
     def _ranges_can_be_drawn(self) -> Self:
@@ -54,11 +54,12 @@ class DataPlot(Plot):
     """A figure of the rows of a data file."""
 
     data: DataFile | None = None
-    """A file that a model or value uses; by default the first fit's, or else the study's."""
+    """Another data file, which a model or value must also use.
+    Default: the first fit's, or else the study's."""
     sample: str = "all"
-    """The rows to draw."""
+    """The sample to draw."""
     by: str | None = None
-    """A column or expression whose levels get a colour each."""
+    """A column or expression that defines groups, each drawn in its own colour."""
 
     def references(self) -> list[Reference]:
         return [Reference(None, self.sample)]
@@ -68,15 +69,15 @@ class XYPlot(DataPlot):
     """A figure of `y` against `x`, with fits and smoothers."""
 
     x: str
-    """A column or an expression."""
+    """The column or expression on the horizontal axis."""
     y: str
-    """A column or an expression."""
+    """The column or expression on the vertical axis."""
     frequency: str | None = None
-    """A column that says how many observations each row stands for; it sets the points' size."""
+    """A column of frequency weights. It weights means and smoothers, and sets each point's area."""
     fits: OneOrMany[Curve] = []
-    """Models of `y`, each drawn along `x`."""
-    smooth: OneOrMany[Smoother] = []
-    """Smoothers of `y` on `x`: `lowess`, `kernel` or `local_linear`."""
+    """Models of `y` whose predictions are drawn along `x`."""
+    smooth: OneOrMany[SmoothedCurve] = []
+    """Nonparametric regressions of `y` on `x` to draw."""
 
     def references(self) -> list[Reference]:
         return [*super().references(), *(fit.reference() for fit in self.fits)]
@@ -87,13 +88,13 @@ class Scatter(XYPlot):
 
     kind: Literal["scatter"]
     names: str | None = None
-    """A column that names the points; as many are named as fit, the outlying first."""
+    """A column of labels for the points. As many as fit are printed, outliers first."""
     named: str | None = None
-    """A condition that chooses the points to name."""
+    """A condition that selects the points to label."""
     residuals: bool = False
-    """Join each point to the first fit."""
+    """Draw a line from each point to the first fit."""
     points: bool = True
-    """`false` leaves only the curves."""
+    """Draw the observations. `false` leaves only the curves."""
 
 
 class Binned(XYPlot):
@@ -101,15 +102,15 @@ class Binned(XYPlot):
 
     kind: Literal["binned"]
     bins: Count = 20
-    """The number of bins of about equal count; fewer distinct values get a bin each."""
+    """The number of bins, with about equal counts. With fewer distinct values, each gets a bin."""
     width: Annotated[float, Field(gt=0)] | None = None
-    """Bins of this width instead, centred on its multiples."""
+    """Use bins of this width instead, centred on its multiples."""
     label: str | None = None
-    """The means' entry in the legend."""
+    """The legend entry for the means."""
     intervals: bool = False
-    """Draw each mean's 95% interval, which takes the observations as independent."""
+    """Draw a 95% confidence interval for each mean, assuming independent observations."""
     points: bool = False
-    """Draw the observations faintly behind."""
+    """Also draw the observations, faintly."""
 
 
 class Histogram(DataPlot):
@@ -117,25 +118,26 @@ class Histogram(DataPlot):
 
     kind: Literal["histogram"]
     x: str | None = None
-    """A column or an expression."""
+    """The column or expression to draw."""
     residuals: FitName | None = None
-    """A fit, whose residuals are drawn."""
+    """Instead of `x`, a fit whose residuals are drawn."""
     draws: OneOrMany[Draws] = []
-    """A simulated quantity; several are overlaid."""
+    """Instead of `x`, one or more simulated quantities. Several are overlaid."""
     bootstrap: Annotated[str, Field(pattern=r"^[^/]+/[^/]+/.+$")] | None = None
-    """`<model>/<sample>/<term or derived value>`, whose bootstrap draws are drawn."""
+    """Instead of `x`, the bootstrap draws of `<model>/<sample>/<term or derived value>`."""
     frequency: str | None = None
-    """A column that says how many observations each row stands for."""
+    """A column of frequency weights for `x`."""
     bins: Count | None = None
-    """The number of bins; by default it suits the data."""
+    """The number of bins. Default: the Freedman-Diaconis rule."""
     width: Annotated[float, Field(gt=0)] | None = None
-    """Bins of this width instead."""
+    """The width of the bins, instead of `bins`."""
     bars: bool = True
-    """`false` leaves only the curves."""
+    """Draw the bars. `false` leaves only the curves."""
     normal: Literal["fitted", "standard"] | None = None
-    """A normal curve: with the data's mean and standard deviation, or N(0, 1)."""
+    """Add a normal density. `fitted` has the data's mean and variance, and
+    `standard` is N(0, 1)."""
     density: bool = False
-    """A kernel density estimate."""
+    """Add a kernel density estimate, with Silverman's bandwidth."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -157,18 +159,18 @@ class TimeSeries(DataPlot):
 
     kind: Literal["line"]
     x: str | None = None
-    """A column or an expression; by default the study's `time`."""
+    """The column or expression on the horizontal axis. Default: the study's `time`."""
     y: Annotated[OneOrMany[str], Field(min_length=1)]
-    """Columns or expressions, a line each."""
+    """The columns or expressions to draw, one line each."""
 
 
 class SingleFitExhibit(Exhibit):
     """An exhibit of one model on one sample."""
 
     model: str
-    """The model."""
+    """The model to draw."""
     sample: str | None = None
-    """Its sample; by default its first."""
+    """One of the model's samples. Default: its first."""
 
     def references(self) -> list[Reference]:
         return [Reference(self.model, self.sample)]
@@ -179,11 +181,11 @@ class AddedVariable(SingleFitExhibit, Plot):
 
     kind: Literal["added_variable"]
     term: str
-    """The regressor."""
+    """The regressor on the horizontal axis."""
     names: str | None = None
-    """A column that names the points."""
+    """A column of labels for the points."""
     named: str | None = None
-    """A condition that chooses the points to name."""
+    """A condition that selects the points to label."""
 
 
 class Effect(SingleFitExhibit, Plot):
@@ -191,11 +193,11 @@ class Effect(SingleFitExhibit, Plot):
 
     kind: Literal["effect"]
     of: str
-    """The variable whose effect is drawn."""
+    """The variable whose marginal effect is drawn."""
     along: str | None = None
-    """The variable on the horizontal axis; by default the same one."""
+    """The variable on the horizontal axis. Default: the same as `of`."""
     at: Setting = {}
-    """Other variables held at these values; the rest are averaged over."""
+    """Values to hold other variables at. The remaining variables are averaged over."""
 
 
 class Quantiles(SingleFitExhibit, Plot):
@@ -203,11 +205,11 @@ class Quantiles(SingleFitExhibit, Plot):
 
     kind: Literal["quantiles"]
     term: str
-    """The coefficient, derived value or effect."""
+    """The coefficient, derived value or marginal effect to draw."""
     against: str | None = None
-    """A model of the mean, whose estimate and interval are drawn across."""
+    """A model of the mean, whose estimate and interval are drawn for comparison."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own interval, or the bootstrap's percentile interval."""
+    """The model's own confidence interval, or the bootstrap percentile interval."""
 
     def references(self) -> list[Reference]:
         against = [Reference(self.against, self.sample)] if self.against else []
@@ -219,11 +221,11 @@ class Coefficients(Plot):
 
     kind: Literal["coefficients"]
     fits: Annotated[OneOrMany[FitName], Field(min_length=1)]
-    """The fits, as `model` or `model/sample`; a model alone stands for all of its samples."""
+    """The fits to compare. A model's name alone stands for all of its samples."""
     terms: OneOrMany[str] = []
-    """Coefficients, derived values or effects; by default every slope."""
+    """The coefficients, derived values or marginal effects to draw. Default: every slope."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own interval, or the bootstrap's percentile interval."""
+    """The model's own confidence interval, or the bootstrap percentile interval."""
 
     def references(self) -> list[Reference]:
         return [fit.reference() for fit in self.fits]

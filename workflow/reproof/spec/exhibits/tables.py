@@ -26,7 +26,7 @@ class ColumnSpec(FitName):
     """A column of a regression table. A model without a sample gives one for each sample."""
 
     spanner: str | None = None
-    """A heading over this column and its neighbours with the same one."""
+    """A heading above the column. Adjacent columns with the same spanner share it."""
 
 
 class RowSpec(Shorthand):
@@ -35,34 +35,36 @@ class RowSpec(Shorthand):
     main_key = "name"
 
     name: OneOrMany[str] = []
-    """A term, derived value, effect, test or statistic; of a list, the first that a fit has."""
+    """A coefficient, derived value, effect, test or statistic. With a list, each column shows the
+    first that it has, so different terms can share a row."""
     label: str | None = None
-    """What the reader sees."""
+    """The row's label. Default: the label of the name."""
     model: str | None = None
-    """Read this row from another model, on each column's sample."""
+    """Take this row from another model, fitted on each column's sample."""
     key: str | None = None
-    """Any key, in place of `name`; `{model}` and `{sample}` stand for the column's."""
+    """Instead of `name`, any result key. `{model}` and `{sample}` stand for those of the column."""
     text: list[str] | None = None
-    """Words in place of numbers, one for each column, such as Yes and No."""
+    """Text to print instead of numbers, one item for each column, such as Yes and No."""
     below: str | None = None
-    """What goes beneath the estimate in this row: a statistic such as `boot_se`, or `none`."""
+    """What to print under the estimates in this row, such as `boot_se` or `none`."""
     digits: Digits | None = None
-    """Decimal places in this row."""
+    """The number of decimal places in this row."""
     format: str | None = None
-    """A number format as in the prose, such as `percent1` or `sig3`, in place of `digits`."""
+    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 class PanelSpec(Section):
     """Further rows of a regression table, under the same columns."""
 
     title: str | None = None
-    """The panel's heading; by default the labels of its model and sample."""
+    """The panel's heading. Default: the labels of its model and sample."""
     model: OneOrMany[str] = []
-    """The model that takes each column's place: one for all columns, or one for each."""
+    """The model to show in this panel: one for all columns, or one for each.
+    Default: each column's."""
     sample: str | None = None
-    """The sample that takes each column's place."""
+    """The sample to show in this panel. Default: each column's."""
     rows: OneOrMany[RowSpec] = []
-    """The rows, in order; by default the coefficients and the number of observations."""
+    """The rows, in order. Default: `[terms, n]`."""
 
 
 class RegressionTable(Exhibit):
@@ -70,31 +72,36 @@ class RegressionTable(Exhibit):
 
     kind: Literal["regression"] = "regression"
     columns: OneOrMany[ColumnSpec] = []
-    """The fits, as `model` or `model/sample`; by default every fit of the study."""
+    """The fits to show. A model's name alone gives a column for each of its samples and quantiles.
+    Default: every fit."""
     samples: OneOrMany[str] = []
-    """The samples of the columns that name none; by default all of each model's."""
+    """The samples for columns that do not name one. Default: all of each model's."""
     outcome: str | None = None
-    """What to call the dependent variable, in place of each fit's own label for it."""
+    """The heading for the dependent variable. Default: its label."""
     rows: OneOrMany[RowSpec] | None = None
-    """The rows, in order; `terms` stands for every coefficient that is not named."""
+    """The rows, in order. `terms` stands for all coefficients not listed separately.
+    Default: `terms`, then derived values, effects, predictions and tests."""
     omit: OneOrMany[str] = []
-    """Coefficients left out of `terms`; `C(region)` leaves out all of its levels."""
+    """Coefficients to leave out of `terms`. `C(region)` leaves out all of its levels."""
     panels: list[PanelSpec] = []
-    """Further groups of rows, which may come from other models or samples."""
+    """More groups of rows, which may come from other models or samples."""
     statistics: OneOrMany[RowSpec] | None = None
-    """The rows at the foot, or in each panel where they differ between panels."""
+    """The rows at the foot of the table.
+    Default: fixed effects, N, clusters, R² and first-stage F; none with `panels`."""
     below: Literal["se", "ci", "t", "p", "boot_se", "boot_ci", "none", AdjustedP] = "se"
-    """What goes beneath each estimate."""
+    """What to print under each estimate."""
     stars: Stars = USUAL_STARS
-    """The significance levels that earn a star each, or `false` for none."""
+    """Up to three significance levels for stars, or `false` for none."""
     stars_from: Literal["p", AdjustedP] = "p"
-    """The p-value that the stars follow. An estimate that is in no such family gets none."""
+    """The p-value that the stars are based on. Adjusted ones come from `families`, and an estimate
+    without one gets no stars."""
     digits: Digits | None = None
-    """Decimal places; by default three, with more for small numbers and fewer for large."""
+    """The number of decimal places.
+    Default: 3, with more for small numbers and fewer for large ones."""
     numbered: bool | None = None
-    """Number the columns (1), (2), ...; by default where they hold different models."""
+    """Number the columns (1), (2) and so on. Default: if they show different models."""
     style: Literal["journal", "stargazer"] = "journal"
-    """`stargazer` has that library write the LaTeX; it takes no panels."""
+    """`stargazer` has the stargazer library write the LaTeX. It does not support `panels`."""
 
     @model_validator(mode="after")
     def _refuse_what_stargazer_lacks(self) -> Self:
@@ -119,15 +126,16 @@ class DataTable(Exhibit):
     """The keys of the tables that describe data."""
 
     variables: Annotated[OneOrMany[str], Field(min_length=1)]
-    """The columns to describe."""
+    """The columns or expressions to describe."""
     samples: OneOrMany[str] = ["all"]
-    """The samples to describe them on."""
+    """The samples to describe."""
     frequency: str | None = None
-    """A column that says how many observations each row stands for."""
+    """A column of frequency weights: whole numbers, or halves and quarters for cases that a source
+    split between cells."""
     weights: str | None = None
-    """A column of analytic or sampling weights."""
+    """A column of analytic or sampling weights (Stata's `aweight`)."""
     digits: Digits | None = None
-    """Decimal places; by default they suit each variable's size."""
+    """The number of decimal places. Default: to suit each variable, or 2 for correlations."""
 
     def references(self) -> list[Reference]:
         return [Reference(None, sample) for sample in self.samples]
@@ -138,7 +146,7 @@ class SummaryTable(DataTable):
 
     kind: Literal["summary"]
     by: str | None = None
-    """A column whose levels split each sample into groups."""
+    """A column that splits each sample into groups."""
     statistics: Annotated[OneOrMany[Statistic], Field(min_length=1)] = [
         "n",
         "mean",
@@ -146,9 +154,10 @@ class SummaryTable(DataTable):
         "min",
         "max",
     ]
-    """The statistics, in order."""
+    """The statistics to show, in order."""
     groups: Literal["columns", "panels"] | None = None
-    """Where samples and groups go; by default side by side when they fit."""
+    """Whether samples and groups go side by side or one above another.
+    Default: `columns`, if that makes at most eight."""
 
 
 class CorrelationTable(DataTable):
@@ -163,19 +172,19 @@ class Entry(Shorthand):
     main_key = "name"
 
     name: str = ""
-    """What takes the place of `{row}`, `{column}` or `{panel}` in the key."""
+    """The text that replaces `{row}`, `{column}` or `{panel}` in the result key."""
     label: str | None = None
-    """What the reader sees; by default the name's label."""
+    """The text shown. Default: the label of the name."""
     key: str | None = None
-    """A key template for these cells, in place of the table's."""
+    """The result key for these cells, instead of the table's."""
     below: str | None = None
-    """A template for the number beneath these cells, or `none`."""
+    """The result key of the number under these cells, or `none`."""
     digits: Digits | None = None
-    """Decimal places in these cells."""
+    """The number of decimal places in these cells."""
     format: str | None = None
-    """A number format as in the prose, such as `percent1` or `sig3`, in place of `digits`."""
+    """A number format such as `percent1` or `sig3`, instead of `digits`."""
     spanner: str | None = None
-    """For a column: a heading over it and its neighbours with the same one."""
+    """A heading above a column. Adjacent columns with the same spanner share it."""
 
 
 Entries = Annotated[list[Entry], BeforeValidator(as_entries, json_schema_input_type=Any)]
@@ -186,21 +195,22 @@ class NumbersTable(Exhibit):
 
     kind: Literal["numbers"]
     key: str = "{row}"
-    """Each cell's key, with `{row}`, `{column}` and `{panel}` in it."""
+    """The result key of each cell, with `{row}`, `{column}` and `{panel}` as placeholders."""
     below: str | None = None
-    """The key of a number in brackets beneath each cell; `{key}` stands for the cell's own."""
+    """The result key of a number to print in parentheses under each cell. `{key}` stands for the
+    cell's own key."""
     rows: Annotated[Entries, Field(min_length=1)]
-    """The rows: a list of names, or `name: label`."""
+    """The rows, as a list of names, or `name: label`, or `name: {settings}`."""
     columns: Entries = [Entry(label="Value")]
-    """The columns, likewise."""
+    """The columns, written like `rows`. Default: one, headed Value."""
     panels: Entries = []
-    """The panels, likewise; each repeats the rows."""
+    """The panels, written like `rows`. Each repeats all of the rows."""
     heading: str = ""
-    """The heading over the rows' labels."""
+    """The heading of the first column."""
     digits: Digits | None = None
-    """Decimal places; by default they suit the numbers' size."""
+    """The number of decimal places. Default: to suit each number."""
     format: str | None = None
-    """A number format as in the prose, such as `percent1` or `sig3`, in place of `digits`."""
+    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 DescribingTable = SummaryTable | CorrelationTable | BalanceTable
