@@ -3,10 +3,8 @@ PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
 READY := .venv/.synced
-SYNC := .uv/bin/uv sync --frozen --inexact --extra rd
-# From Python 3.14 on, Snakemake's dependency `immutables` has no wheel and needs a C compiler. If
-# it cannot be built, uv finds or downloads one of these versions instead.
-PYTHON_WITH_WHEELS := >=3.11,<3.14
+TEST_TOOLS := .venv/.synced-with-test-tools
+SYNC := .uv/bin/uv sync --frozen --inexact --extra rd --python .uv/bin/python
 # Rules of your own find the environment's python.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -23,7 +21,7 @@ test: lint
 	$(BIN)/python -m compileall -q workflow/reproof
 	$(BIN)/pytest --numprocesses=auto --dist=loadfile
 
-lint: $(READY)
+lint: $(TEST_TOOLS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/snakefmt --check Snakefile workflow/rules
@@ -31,7 +29,7 @@ lint: $(READY)
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
 test-cluster: $(READY)
-	.uv/bin/uv run --frozen --isolated --extra slurm python tests/cluster/prove.py
+	.uv/bin/uv run --frozen --isolated --no-dev --extra slurm python tests/cluster/prove.py
 
 # The comparisons with R need Rscript, with quantreg and did.
 benchmark: $(READY)
@@ -42,8 +40,12 @@ clean:
 	rm -rf logs .snakemake
 
 $(READY): pyproject.toml uv.lock | .uv/bin/uv
-	$(SYNC) --python .uv/bin/python || $(SYNC) --python '$(PYTHON_WITH_WHEELS)'
+	$(SYNC) --no-dev
 	touch $@
+
+$(TEST_TOOLS): pyproject.toml uv.lock | .uv/bin/uv
+	$(SYNC)
+	touch $@ $(READY)
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv

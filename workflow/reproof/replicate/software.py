@@ -52,8 +52,14 @@ all: .venv/bin/reproof
 check: .venv/bin/reproof
 \t.venv/bin/snakemake --cores $(CORES) check $(OPTIONS)
 
+# Snakemake needs `immutables`, which has no wheel for Python 3.14 or newer. These options build
+# its pure-Python version, so that no C compiler is needed.
+PURE_PYTHON := --config-settings=--global-option=build_py
+PURE_PYTHON += --config-settings=--build-option=--skip-build
+
 .venv/bin/reproof:
 \t$(PYTHON) -m venv .venv
+\t.venv/bin/pip install --quiet --constraint requirements.lock $(PURE_PYTHON) immutables
 \t.venv/bin/pip install --quiet --requirement requirements.lock --editable .
 """
 WITHOUT_WITHHELD_DATA = f"""\

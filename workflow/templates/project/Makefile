@@ -3,10 +3,6 @@ PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
 READY := .venv/.synced
-SYNC := .uv/bin/uv sync --inexact
-# From Python 3.14 on, Snakemake's dependency `immutables` has no wheel and needs a C compiler. If
-# it cannot be built, uv finds or downloads one of these versions instead.
-PYTHON_WITH_WHEELS := >=3.11,<3.14
 # Rules of your own find the environment's python.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -24,7 +20,7 @@ clean:
 
 # The first run writes uv.lock, with the version of every package. Keep it with the project.
 $(READY): pyproject.toml $(wildcard uv.lock) | .uv/bin/uv
-	$(SYNC) --python .uv/bin/python || $(SYNC) --python '$(PYTHON_WITH_WHEELS)'
+	.uv/bin/uv sync --inexact --python .uv/bin/python
 	touch $@
 
 .uv/bin/uv:
