@@ -32,6 +32,25 @@ def test_a_stata_file_brings_its_labels_and_is_private_by_default(project, comma
 
 
 @pytest.mark.parametrize(
+    ("beside", "is_kept"),
+    [
+        ("sha256: '{digest}'", True),
+        ("title: No checksum", False),
+        ("sha256: '{digest}'\nfile: pay.csv", False),
+    ],
+)
+def test_a_codebook_comes_along_only_if_it_has_the_checksum(project, tmp_path, beside, is_kept):
+    original = tmp_path / "pay.csv"
+    original.write_text("x,y\n1,2\n3,5\n")
+    digest = hashlib.sha256(original.read_bytes()).hexdigest()
+    text = beside.format(digest=digest)
+    (tmp_path / "pay.yaml").write_text(f"redistributable: true\n{text}\n")
+    added = reproof.add(original, name="renamed")
+    assert load_provenance(added.data).redistributable == is_kept
+    assert ("renamed.csv" not in Path(".gitignore").read_text()) == is_kept
+
+
+@pytest.mark.parametrize(
     "content",
     [
         'GDP per head,2019,on,"a: b, [c]",é/h,GDPperhead\n5,2,3,4,5,1\n1,3,5,7,2,3\n4,1,1,1,1,8\n',

@@ -35,6 +35,13 @@ def test_an_example_must_be_one_of_those_shipped(tmp_path, refused):
     assert "choose one" in refused("init", tmp_path, "--example", "driving", "--blank")
 
 
+def test_an_empty_project_has_no_study_and_no_data(tmp_path, command, refused):
+    assert "choose one" in refused("init", tmp_path, "--empty", "--blank")
+    assert command("init", tmp_path, "--empty").status == 0
+    assert (tmp_path / "config/config.yaml").is_file()
+    assert not [*tmp_path.glob("config/studies/*"), *tmp_path.glob("data/*/*")]
+
+
 def test_other_files_in_the_folder_stay(tmp_path, command):
     (tmp_path / "notes.txt").write_text("mine")
     assert command("init", tmp_path, "--blank").status == 0

@@ -57,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from reproof.data.privacy import why_private
     from reproof.scaffold.add import add, tracked_private_files
     from reproof.spec.project import Project
 
@@ -66,7 +67,11 @@ def run(arguments: Namespace) -> None:
     lines = {}
     for one in added:
         lines[one.data] = f"{one.rows:,} rows and {one.columns:,} columns"
-        lines[one.codebook] = "their checksum and labels; add the source and the licence"
+        lines[one.codebook] = (
+            "their checksum and labels; add the source and the licence"
+            if one.is_codebook_draft
+            else "the codebook that came with them"
+        )
         if one.study and one.published:
             lines[one.study] = "a draft; write your models here"
             lines[one.published] = "the numbers that the source printed go here"
@@ -78,7 +83,8 @@ def run(arguments: Namespace) -> None:
             print(f"{one.data}: {sentence}")
     for fault in (fault for one in added for fault in one.faults):
         print(f"Cannot be used as it is: {fault}")
-    print("Git ignores a data file until its codebook says `redistributable: true`.")
+    if any(why_private(Path(), one.data) for one in added):
+        print("Git ignores a data file until its codebook says `redistributable: true`.")
     for file in tracked_private_files(Project(), [*files, *(one.data for one in added)]):
         print(f"But Git already tracks {file}: `git rm --cached {shlex.quote(file)}` stops that.")
     if study := added[0].study:

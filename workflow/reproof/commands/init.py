@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 DESCRIPTION = """\
-Start a project, with the bundled studies, with one small study to edit, or
-with the replication of a published paper.
+Start a project, with the bundled studies, with one small study to edit, with
+none, or with the replication of a published paper.
 
 The folder may exist already, but no file is ever overwritten: if one is in the
 way, nothing is written."""
@@ -14,12 +14,14 @@ EXAMPLES = """\
   reproof init course                     the bundled studies and their paper
   reproof init my-paper --blank           one small commented study
   reproof init . --blank                  the same, in this folder
+  reproof init my-paper --empty           no study, ready for `reproof add`
   reproof init teens --example driving    a published paper, whose data you fetch"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the project's folder")
-    parser.add_argument("--blank", action="store_true", help="leave out the bundled studies")
+    parser.add_argument("--blank", action="store_true", help="one small study to edit")
+    parser.add_argument("--empty", action="store_true", help="no study, ready for your own data")
     parser.add_argument(
         "--example",
         metavar="NAME",
@@ -30,13 +32,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from reproof.scaffold.init import init, installed_from
 
-    folder = init(arguments.folder, blank=arguments.blank, example=arguments.example)
+    folder = init(
+        arguments.folder, blank=arguments.blank, empty=arguments.empty, example=arguments.example
+    )
     print(f"Started a project in {folder.resolve()}. Next:")
     if folder.resolve() != Path.cwd():
         print(f"  cd {shlex.quote(str(folder))}")
     if arguments.example:
         print("  snakemake --cores 1 fetch    downloads the paper's data")
-    print("  snakemake --cores 4          builds results/paper.pdf and results/paper.html")
+    if not arguments.empty:
+        print("  snakemake --cores 4          builds results/paper.pdf and results/paper.html")
     if not arguments.example:
         print("  reproof add FILE             brings in your own data, and drafts a study")
     if installed_from().startswith("file:"):

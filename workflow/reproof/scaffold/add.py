@@ -41,6 +41,8 @@ class Added(NamedTuple):
     """Why some columns cannot be used as they are."""
     skipped: list[str]
     """Which lines of the file were left out, and why."""
+    is_codebook_draft: bool
+    """False if the file came with a codebook, or had one already."""
 
 
 @overload
@@ -118,7 +120,8 @@ def _plan(
     files: dict[Path, Content] = {} if data.resolve() == original.resolve() else {data: original}
     codebook = provenance_path(data)
     if files or not codebook.exists():
-        files[codebook] = draft_codebook(dataset, checksum(original))
+        digest = checksum(original)
+        files[codebook] = _own_codebook(original, copy, digest) or draft_codebook(dataset, digest)
     described = None if files else load_provenance(data)
     is_described = described and (described.file or described.sha256 == checksum(data))
     if (others := same_stem(data)) and not is_described:
@@ -135,7 +138,15 @@ def _plan(
         files[published] = PUBLISHED_HEADER
     faults = [str(fault) for fault in dataset.faults.values()]
     size = len(dataset.table), len(dataset.names)
-    return Added(data, codebook, study, published, *size, faults, dataset.skipped), files
+    is_draft = isinstance(files.get(codebook), str)
+    return Added(data, codebook, study, published, *size, faults, dataset.skipped, is_draft), files
+
+
+def _own_codebook(original: Path, copy: Path, digest: str) -> Path | None:
+    """The YAML that came with a data file, if its checksum shows that it describes that file."""
+    found = load_provenance(original)
+    is_its_own = found and found.sha256 == digest and found.file in (None, copy.name)
+    return provenance_path(original) if is_its_own else None
 
 
 def _inside(project: Project, path: Path) -> Path | None:

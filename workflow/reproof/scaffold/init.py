@@ -26,18 +26,22 @@ STUDY_FOLDERS = (
     *("config", "data/raw", "data/published", "paper", "workflow/prepare", "workflow/scripts"),
 )
 TEMPLATES = "workflow/templates"
+BLANK = SHIPPED / TEMPLATES / "blank"
 EXAMPLES = SHIPPED / "examples"
 UNKNOWN_SOURCE = "file:///WRITE-THE-PATH-OF-THE-WHEEL-HERE/reproof.whl"
 
 
-def init(folder: str | Path, *, blank: bool = False, example: str | None = None) -> Path:
+def init(
+    folder: str | Path, *, blank: bool = False, empty: bool = False, example: str | None = None
+) -> Path:
     """Start a project with the bundled studies, and return its folder.
 
-    A `blank` project has one small study to edit instead, and an `example` has one published paper.
+    A `blank` project has one small study to edit instead, an `empty` one has no study and no data,
+    and an `example` has one published paper.
     """
     root = typed_path(folder)
     files: dict[Path, Content] = {}
-    files |= _shipped(*EVERY_PROJECT) | _studies(blank, example)
+    files |= _shipped(*EVERY_PROJECT) | _studies(blank, empty, example)
     files |= _own_files(root.resolve().name) | {SCHEMA_FILE: schema_text()}
     placed = {root / path: content for path, content in files.items()}
     write_new(placed, "choose another folder")
@@ -48,11 +52,13 @@ def example_names() -> list[str]:
     return sorted(folder.name for folder in EXAMPLES.iterdir() if Project(folder).config.is_file())
 
 
-def _studies(blank: bool, example: str | None) -> dict[Path, Path]:
+def _studies(blank: bool, empty: bool, example: str | None) -> dict[Path, Path]:
+    if blank + empty + (example is not None) > 1:
+        raise InputError("a project can be blank, empty or an example; choose one")
+    if empty:
+        return _shipped("config/config.yaml", "paper/paper.tex", base=BLANK)
     if example is None:
         return _blank() if blank else _shipped(*STUDY_FOLDERS)
-    if blank:
-        raise InputError("a project cannot be both blank and an example; choose one")
     require("example", example, example_names())
     return _shipped(*STUDY_FOLDERS, base=EXAMPLES / example)
 
@@ -63,7 +69,7 @@ def _shipped(*parts: str | Path, base: Path = SHIPPED) -> dict[Path, Path]:
 
 def _blank() -> dict[Path, Path]:
     """Its own files, and the bundled data that its study reads."""
-    blank = Project(SHIPPED / TEMPLATES / "blank")
+    blank = Project(BLANK)
     studies = map(load_study, blank.study_files().values())
     data = [source.path for study in studies for source in study.data_files]
     return _shipped(".", base=blank.root) | _shipped(*data, *map(provenance_path, data))
