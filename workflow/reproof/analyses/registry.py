@@ -17,15 +17,15 @@ class AnalysisSections(Section):
     """The part of a `Study` that holds its analyses."""
 
     unit_roots: dict[Name, UnitRoot] = {}
-    """Tests for unit roots and cointegration."""
+    """Unit-root and cointegration tests."""
     smoothers: dict[Name, Smoother] = {}
-    """Densities and regression curves whose numbers are wanted."""
+    """Kernel densities and nonparametric regressions, reported as numbers."""
     specifications: dict[FileName, Specifications] = {}
-    """Specification curves."""
+    """Specification curves, which re-estimate one result under many choices."""
     influence: dict[FileName, Influence] = {}
-    """Results with each unit left out in turn."""
+    """Leave-one-out checks, which re-estimate one result without each unit in turn."""
     families: dict[Name, Family] = {}
-    """Hypotheses whose p-values are adjusted for multiple testing."""
+    """Groups of hypotheses whose p-values are adjusted for multiple testing."""
 
     def analyses(self, stage: str | None = None) -> Iterator[tuple[str, str, Analysis]]:
         """The key, name and declaration of each entry, or of each that this stage computes."""

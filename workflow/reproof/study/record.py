@@ -31,25 +31,28 @@ class Study(ConventionKeys, AnalysisSections, DataSections):
     """One study file: its data, models, analyses, simulations and exhibits."""
 
     title: str = ""
-    """The heading of the study's section."""
+    """The heading of the study's section in the paper."""
     labels: dict[str, str] = Field(default_factory=dict)
-    """What to call columns, terms, models, samples, derived values and tests."""
+    """The text to show in tables and figures for a column, term, model, sample, derived value or
+    test. `region=2` labels one level of a column."""
     models: dict[Name, AnyModel] = Field(default_factory=dict)
-    """The models to fit."""
+    """The models to fit, each under a name."""
     simulations: dict[FileName, Simulation] = Field(default_factory=dict)
-    """Monte Carlo experiments, each a function in the study's script."""
+    """Monte Carlo experiments, each run by a function in the study's script."""
     forecasts: dict[FileName, Forecast] = Field(default_factory=dict)
-    """Models' forecasts for samples that they were not fitted on."""
+    """Out-of-sample forecasts from the models."""
     computations: OneOrMany[str] = Field(default=[])
-    """Functions in the study's script that return further keyed numbers."""
+    """Functions in the study's script that compute more numbers. Each takes the study's results and
+    returns a dict of numbers by result key."""
     values: dict[str, ValueSpec] = Field(default_factory=dict)
-    """Further numbers, in order."""
+    """More numbers, computed in order from the data and other results."""
     claims: dict[str, str] = Field(default_factory=dict)
-    """Statements that the prose relies on, each with a condition on keyed numbers."""
+    """Statements that the paper relies on, as `statement: condition`. The check fails if a
+    condition is false."""
     tables: dict[FileName, TableSpec] = Field(default_factory=dict)
-    """The tables, in order."""
+    """The tables, each under its file name. Default: one table of all fits."""
     figures: dict[FileName, FigureSpec] = Field(default_factory=dict)
-    """The figures, in order."""
+    """The figures, each under its file name."""
 
     _written: Document = PrivateAttr()
     _families: dict[str, list[tuple[str, ...]]] = PrivateAttr(default_factory=dict)

@@ -19,13 +19,15 @@ class Family(Analysis):
     stage = "bootstraps"
 
     fits: Annotated[OneOrMany[FitName], Field(min_length=1)]
-    """As `model` or `model/sample`. A model stands for all its samples and `for_each` copies."""
+    """The fits to include. A model's name alone stands for all its samples and
+    `for_each` copies."""
     terms: Annotated[OneOrMany[str], Field(min_length=1)]
-    """The coefficients, derived values, effects or tests to take from each fit that has them."""
+    """The coefficients, derived values, effects or tests to include from each fit that has them."""
     method: Annotated[OneOrMany[Method], Field(min_length=1)] = ["holm"]
-    """The adjustments. Each adds the key `p_<method>` beside a term's `p`."""
+    """The adjustments to make. Each adds the result `p_<method>` next to a term's `p`."""
     draws: int | None = Field(None, ge=2)
-    """Those of `westfall_young`. By default, the `bootstrap_draws` of config.yaml."""
+    """The number of bootstrap draws for `westfall_young`.
+    Default: `bootstrap_draws` in config.yaml."""
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:

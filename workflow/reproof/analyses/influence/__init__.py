@@ -15,15 +15,16 @@ class Influence(Analysis):
     stage = "robustness"
 
     model: str
-    """The model."""
+    """The model to re-estimate."""
     sample: str | None = None
-    """Its sample; by default its first."""
+    """One of the model's samples. Default: its first."""
     term: str
-    """A coefficient, a derived value, or an effect such as `ape:age`."""
+    """The coefficient, derived value or marginal effect (such as `ape:age`) to track."""
     by: str | None = None
-    """A column that names the units: rows that share a value leave together. By default, rows."""
+    """A column that identifies the units. Rows with the same value are left out together.
+    Default: each row is a unit."""
     top: int = Field(10, ge=1, le=100)
-    """How many of the most influential units get keys and a place in the figure."""
+    """How many of the most influential units to report and draw."""
 
     def refitted_models(self) -> list[str]:
         return [self.model]

@@ -15,17 +15,18 @@ class Smoother(DataAnalysis):
     """A density or a regression curve, whose bandwidth and heights become keyed numbers."""
 
     method: Literal["density", "lowess", "kernel", "local_linear"]
-    """Kernel density, Cleveland's LOWESS, Nadaraya-Watson, or local-linear regression."""
+    """A kernel density, LOWESS, Nadaraya-Watson kernel regression, or local-linear regression."""
     x: str
-    """A column or an expression."""
+    """The regressor, or the variable whose density is estimated: a column or expression."""
     y: str | None = None
-    """The outcome of a regression curve."""
+    """The outcome, for every method except `density`."""
     bandwidth: float | Literal["silverman", "cv"] | None = None
-    """By default `silverman`. For LOWESS, the share of points in each window: by default 2/3."""
+    """The kernel's standard deviation, Silverman's rule, or cross-validation. For LOWESS, the share
+    of points in each window. Default: `silverman`, or 2/3 for LOWESS."""
     at: OneOrMany[float] = Field(default=[])
-    """Values of `x` at which to report the curve's height."""
+    """The values of `x` at which to report the curve."""
     frequency: str | None = None
-    """A column that says how many observations each row stands for."""
+    """A column of frequency weights (Stata's `fweight`)."""
 
     @field_validator("bandwidth", mode="before")
     @classmethod

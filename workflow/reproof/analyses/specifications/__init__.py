@@ -24,9 +24,9 @@ class Covariance(Shorthand):
     main_key = "vcov"
 
     vcov: Vcov | None = None
-    """The kind of covariance."""
+    """The type of standard errors, as in a model."""
     lags: int | None = Field(None, ge=0)
-    """The lags of `vcov: hac`."""
+    """The number of lags for `vcov: hac`."""
     cluster: OneOrMany[str] = []
     """One or two columns to cluster by."""
 
@@ -39,15 +39,16 @@ class Specifications(Analysis):
     models: Annotated[OneOrMany[str], Field(min_length=1)]
     """The models to start from."""
     term: str
-    """A coefficient, a derived value, or an effect such as `ape:age`."""
+    """The coefficient, derived value or marginal effect (such as `ape:age`) to track."""
     controls: OneOrMany[str] = []
-    """Terms to add to the formula; every subset of them is tried."""
+    """Optional terms to add to the formula. Every subset of them is tried."""
     samples: OneOrMany[str] = []
-    """By default, each model's own."""
+    """The samples to try. Default: each model's own."""
     covariances: OneOrMany[Covariance] = []
-    """By default, each model's own."""
+    """The types of standard errors to try. Default: each model's own."""
     variables: dict[str, Annotated[OneOrMany[str], Field(min_length=1)]] = {}
-    """For a column, the expressions to try in its place."""
+    """Alternative definitions to try, as `column: [expressions]`. Variables derived from the column
+    are recomputed, but samples keep their rows."""
 
     @model_validator(mode="after")
     def _is_within_reach(self) -> Self:

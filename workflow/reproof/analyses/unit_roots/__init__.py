@@ -19,15 +19,16 @@ class UnitRoot(DataAnalysis):
     """The augmented Dickey-Fuller test or, with `on`, Engle and Granger's test of cointegration."""
 
     series: str
-    """A column or an expression, such as `diff(log(gdp))`."""
+    """The column or expression to test, such as `diff(log(gdp))`."""
     on: OneOrMany[str] = Field(default=[], max_length=MOST_REGRESSORS)
-    """Regress the series on these, and test the residuals."""
+    """For an Engle-Granger cointegration test: regress the series on these and test
+    the residuals."""
     deterministic: Deterministic = "constant"
-    """`trend` is a constant and a linear trend."""
+    """The deterministic terms. `trend` includes a constant."""
     lags: Annotated[int, Field(ge=0, le=1000)] = 0
-    """The number of lagged differences; with `select`, the most that are tried."""
+    """The number of lagged differences or, with `select`, the maximum to try."""
     select: Literal["aic", "bic"] | None = None
-    """Choose the number of lags by this criterion, on a common sample."""
+    """Choose the number of lags by this information criterion, on a common sample."""
 
     @model_validator(mode="after")
     def _refuse_what_cannot_be_done(self) -> Self:

@@ -28,7 +28,7 @@ class LeastSquares(MatrixEstimator):
 
     estimator: Literal["ols"] = "ols"
     serial_correlation: OneOrMany[Annotated[int, Field(ge=1, le=1000)]] = Field(default=[])
-    """The orders of Breusch-Godfrey tests on the residuals."""
+    """The lag orders of Breusch-Godfrey tests for serial correlation."""
 
     options = ("cluster", "absorb", "weights", "frequency", "instruments")
     covariances = EVERY_VCOV

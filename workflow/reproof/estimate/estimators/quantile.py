@@ -33,7 +33,7 @@ class Quantile(MatrixEstimator):
 
     estimator: Literal["quantile"] = "quantile"
     tau: OneOrMany[Annotated[float, Field(gt=0, lt=1)]] = Field(default=[0.5], min_length=1)
-    """The quantile. A list gives one model for each, named `<model>@<tau>`."""
+    """The quantile. A list gives one model for each quantile, named `<model>@<tau>`."""
 
     options = ("cluster", "weights", "frequency")
     covariances = ("classical", "robust")

@@ -39,25 +39,27 @@ class Discontinuity(MatrixEstimator):
 
     estimator: Literal["rd"] = "rd"
     running: ColumnName
-    """The column that assigns the treatment."""
+    """The running variable."""
     cutoff: FiniteFloat = 0
-    """Its value from which rows are on the right-hand, treated side."""
+    """The cutoff. Observations at or above it are on the treated side."""
     bandwidth: Bandwidths = []
-    """One for both sides, or [left, right]. By default, `bandwidth_rule` chooses it."""
+    """One bandwidth for both sides, or `[left, right]`. Default: chosen by `bandwidth_rule`."""
     bias_bandwidth: Bandwidths = []
-    """The bandwidth of the bias correction. By default, a given `bandwidth` serves for it too."""
+    """The bandwidth for the bias correction.
+    Default: `bandwidth` if given, or else chosen by the rule."""
     bandwidth_rule: BandwidthRule = "mserd"
-    """How to choose the bandwidth, as rdrobust's `bwselect`."""
+    """The bandwidth selector (rdrobust's `bwselect`)."""
     order: int = Field(1, ge=0, le=8)
-    """The degree of the local polynomials. The bias is estimated with one more."""
+    """The order of the local polynomials. The bias correction uses one order more."""
     derivative: int = Field(0, ge=0)
-    """1 for a kink: the jump in the slope."""
+    """The derivative whose jump is estimated: 1 for a kink design."""
     kernel: Literal["triangular", "uniform", "epanechnikov"] = "triangular"
-    """How rows are weighted within the bandwidth."""
+    """The kernel that weights observations within the bandwidth."""
     mass_points: Literal["adjust", "ignore"] = "adjust"
-    """Whether the bandwidth allows for repeated values, as rdrobust's has since 2020."""
+    """Whether the bandwidth selector adjusts for repeated values of the running variable. rdrobust
+    ignored them before 2020."""
     fuzzy: ColumnName | None = None
-    """The treatment received, where crossing the cutoff only makes it likelier."""
+    """For a fuzzy design, the column of the treatment actually received."""
 
     options = ("cluster", "weights")
     covariances = ("hc0", "hc1", "hc2", "hc3")

@@ -53,17 +53,20 @@ class StaggeredAdoption(MatrixEstimator):
 
     estimator: Literal["did"] = "did"
     cohort: ColumnName
-    """The `time` at which each unit is first treated: 0 or missing if it never is."""
+    """The column with the period in which each unit is first treated: 0 or missing if never."""
     method: Literal["callaway_santanna", "sun_abraham", "imputation"] = "callaway_santanna"
-    """How the effects are estimated."""
+    """Callaway and Sant'Anna's estimator, Sun and Abraham's, or the imputation estimator of
+    Borusyak, Jaravel and Spiess."""
     comparison: Literal["never", "not_yet"] | None = None
-    """Compare with units never treated, or also with those not yet treated, as imputation does."""
+    """The control group: never-treated units only, or not-yet-treated units too.
+    Default: `never`, or `not_yet` for `imputation`."""
     adjustment: Adjustment = "doubly_robust"
-    """How `callaway_santanna` allows for covariates."""
+    """How `callaway_santanna` adjusts for covariates."""
     base_period: Literal["universal", "varying"] = "universal"
-    """`varying` compares each period before treatment with the one before it."""
+    """For `callaway_santanna`. `universal` compares every period with the last one before
+    treatment. `varying` compares each pre-treatment period with the one before it."""
     pretrends: int = Field(0, ge=0)
-    """For `imputation`, the number of periods before treatment that get a term."""
+    """For `imputation`, the number of pre-treatment periods to estimate coefficients for."""
 
     options = ("cluster", "weights")
     covariances = ("hc1",)

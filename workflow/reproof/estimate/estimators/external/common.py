@@ -25,10 +25,11 @@ class ExternalEstimator(Estimator):
     """A model whose coefficients and standard errors are taken as they are given."""
 
     formula: str = ""
+    """Not allowed here, because your own code specifies the model."""
     outcome: ColumnName | None = None
-    """The dependent variable, for the headings of tables."""
+    """The dependent variable, for table headings."""
     errors: str | None = None
-    """For the notes of tables: words that follow "standard errors are"."""
+    """The words after "standard errors are" in table notes, such as `clustered by state`."""
 
     covariances = ("classical",)
     small_sample = LIKELIHOOD_CONVENTIONS

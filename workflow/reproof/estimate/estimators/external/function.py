@@ -28,9 +28,9 @@ class ScriptFunction(ExternalEstimator):
 
     estimator: Literal["function"] = "function"
     function: str
-    """A function of the study's script, which takes a DataFrame and returns a fitted model."""
+    """A function in the study's script that takes a DataFrame and returns a fitted model."""
     parameters: dict[str, Parameter | list[Parameter]] = Field(default_factory=dict)
-    """Further arguments of the function, by name: numbers, words, true or false, or lists."""
+    """More arguments for the function, by name: numbers, words, true or false, or lists."""
 
     options = ("cluster",)
 

@@ -30,7 +30,7 @@ class TwoStepGmm(InstrumentalVariables):
 
     estimator: Literal["gmm"] = "gmm"
     vcov: Vcov = "robust"
-    """The covariance of the coefficients, and of the moments in the weight matrix."""
+    """The type of standard errors, which also determines the weight matrix."""
 
     def coefficients(self, design: Design) -> Array:
         return self._solve(design)[0].coefficients

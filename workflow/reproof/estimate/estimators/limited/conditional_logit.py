@@ -72,7 +72,7 @@ class ConditionalLogit(MaximumLikelihood):
 
     estimator: Literal["conditional_logit"] = "conditional_logit"
     group: ColumnName
-    """The column that marks each choice, matched set or panel unit."""
+    """The column that identifies each choice situation, matched set or panel unit."""
 
     covariances = ("classical", "hc0", "hc1")
     outcome_type = "binary"

@@ -44,7 +44,7 @@ class Heckman(Estimator):
 
     estimator: Literal["heckman"] = "heckman"
     selection: str
-    """The probit's formula, as in `works ~ age + children`. Its outcome is 1 in selected rows."""
+    """The selection equation, such as `works ~ age + children`. Its outcome is 1 if selected."""
 
     options = ("cluster", "frequency")
     covariances = ("classical", "hc0", "hc1")

@@ -55,7 +55,7 @@ class Multinomial(MaximumLikelihood):
 
     estimator: Literal["multinomial"] = "multinomial"
     base: str | None = None
-    """The level of the outcome with which the others are compared; by default the first."""
+    """The base outcome, as a value or its label. Default: the first level."""
 
     outcome_type = "categories"
 

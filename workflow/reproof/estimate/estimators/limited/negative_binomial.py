@@ -114,7 +114,7 @@ class NegativeBinomial(MaximumLikelihood):
 
     estimator: Literal["negative_binomial"] = "negative_binomial"
     offset: ColumnName | None = None
-    """A column, already in logs, that is added to the index with a coefficient of 1."""
+    """A column, already in logs, that enters the log mean with a coefficient of 1."""
 
     labels = {"lr_poisson": "Test against Poisson"}
     test_notes = {"lr_poisson": "The test against Poisson shows the likelihood ratio."}

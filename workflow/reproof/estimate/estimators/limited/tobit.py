@@ -77,7 +77,8 @@ class Tobit(MaximumLikelihood):
     upper: float | None = None
     """Outcomes at or above this value are censored."""
     mean: Literal["censored", "truncated", "latent"] | None = None
-    """The mean that effects and predictions refer to: `censored`, or under `like`, `latent`."""
+    """Which mean marginal effects and predictions refer to.
+    Default: `censored`, or `latent` with `like: stata`."""
 
     programs = {"stata": replace(STATA_LIKELIHOOD, distribution="t")}
     labels = {
