@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
@@ -116,8 +116,7 @@ class Model(ConventionKeys):
         is_fitted_like = not self.like or self.like == "reproof" or self.preset(self.like)
         if not is_fitted_like and info.context != VARIATION:
             raise ValueError(f"`like: {self.like}` has no command for this model")
-        robust = ["robust"] if "hc1" in self.covariances else []
-        if self.vcov not in (*self.covariances, *robust, "classical"):
+        if self.vcov not in self.vcov_choices():
             raise ValueError(self.unsupported(f"`vcov: {self.vcov}`"))
         if (self.vcov == "hac") != (self.lags is not None):
             raise ValueError("`vcov: hac` and `lags` go together; give both or neither")
@@ -191,6 +190,12 @@ class Model(ConventionKeys):
                 "`bootstrap: wild` does not support `frequency` without `cluster`; use `pairs`"
             )
         return self
+
+    @classmethod
+    def vcov_choices(cls) -> list[Vcov]:
+        """The values of `vcov` that this estimator accepts."""
+        implied = ("classical", "robust") if "hc1" in cls.covariances else ("classical",)
+        return [vcov for vcov in get_args(Vcov) if vcov in (*implied, *cls.covariances)]
 
     def unsupported(self, what: str) -> str:
         """The message that refuses something which this estimator lacks."""

@@ -30,7 +30,7 @@ NULL = {"type": "null"}
 REPEATABLE = (Model, Analysis, Exhibit, FitName, RowSpec, PanelSpec, Entry)
 FOR_EACH = {
     "type": ["object", "null"],
-    "description": "Repeat this entry for each combination of choices, which fill `{name}` in it.",
+    "description": "Repeats this entry for every combination of choices, which replace `{name}`.",
 }
 
 
@@ -66,9 +66,14 @@ def _read_as(validator: Callable[[Any], Any], given: Any) -> Any:
 
 
 @cache
-def _descriptions(section: type) -> dict[str, str]:
-    """The strings beneath a class's fields. pydantic would read them in every job, and slowly."""
-    found = {}
+def descriptions(section: type[Section]) -> dict[str, str]:
+    """The docstring of each field, inherited ones too.
+
+    pydantic can read them itself, but it would do so in every job, and slowly.
+    """
+    found: dict[str, str] = {}
+    for base in reversed(section.__bases__):
+        found |= descriptions(base) if issubclass(base, Section) else {}
     definition: Any = ast.parse(inspect.getsource(section)).body[0]
     for pair in pairwise(definition.body):
         match pair:
@@ -80,10 +85,9 @@ def _descriptions(section: type) -> dict[str, str]:
 class _ForEditors(GenerateJsonSchema):
     def model_schema(self, schema: Any) -> JsonSchemaValue:
         described = super().model_schema(schema)
-        for section in (base for base in schema["cls"].__mro__ if issubclass(base, Section)):
-            for name, text in _descriptions(section).items():
-                if name in described["properties"]:
-                    described["properties"][name].setdefault("description", text)
+        for name, text in descriptions(schema["cls"]).items():
+            if name in described["properties"]:
+                described["properties"][name]["description"] = text
         if issubclass(schema["cls"], REPEATABLE):
             described["properties"]["for_each"] = FOR_EACH
         return described
