@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reproof.check.printed import Printed
+from reproof.importers.vocabulary import statistics_named
 
 
 class Box(NamedTuple):
@@ -16,7 +17,7 @@ class Box(NamedTuple):
 
 
 class Role(NamedTuple):
-    """What sets a number apart from the others in its row and column."""
+    """What distinguishes a number from the others in its cell, such as an error's brackets."""
 
     brackets: str = ""
     """The opening bracket, if the number stands in brackets."""
@@ -33,6 +34,11 @@ class Row(NamedTuple):
     panel: int = 0
     heading: str = ""
     """The title of the panel."""
+
+    @property
+    def statistics(self) -> tuple[str, ...]:
+        """The statistics that its label may name, the usual one first."""
+        return statistics_named(self.label)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Container, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,9 @@ _PART = re.compile(r"(?:[^/(\[]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\[[^\]]
 
 
 class Catalogue:
-    """The keys as arrays. A *subject* is one term of one fit. The index -1 stands for none.
+    """A study's keys as arrays of indices, in which -1 stands for none.
+
+    A *subject* is one term of one fit, or the fit as a whole. With a statistic, it makes a key.
 
     `fits` describes each `<model>/<sample>` by any features that tell fits apart, such as its
     outcome and regressors. Other keys are filed in the same way: `summary/all` counts as a fit, a
@@ -42,9 +43,9 @@ class Catalogue:
         exists = np.zeros((len(self.fits) + 1, len(self.terms) + 1), dtype=bool)
         exists[fit, term[1:]] = exists[:-1, WHOLE_FIT] = True
         self.fit_of, self.term_of = np.nonzero(exists)
-        """By subject. Subjects are in the order of their fits."""
+        """The fit and the term of each subject. Subjects are in the order of their fits."""
         self.subjects: Indices = np.full(exists.shape, -1)
-        """By fit and term."""
+        """Shape (fits + 1, terms + 1): the last row and column, all -1, serve the index -1."""
         self.subjects[exists] = np.arange(len(self.fit_of))
         self.subject_of = self.subjects[fit, term[1:]]
         self.whole_fit_of = self.subjects[self.fit_of, WHOLE_FIT]
@@ -52,9 +53,10 @@ class Catalogue:
         own = np.full((len(self.fit_of) + 1, len(self.statistics) + 1), -1)
         own[self.subject_of, self.statistic_of] = np.arange(len(self.keys))
         self.own_keys: Indices = own
-        """By subject and statistic."""
+        """Shape (subjects + 1, statistics + 1)."""
         self.key_at: Indices = np.where(own < 0, own[[*self.whole_fit_of, -1]], own)
         """The same, but a term also answers for its fit's statistics, as in `0.12 (0.05) N=360`."""
+        self.own_values, self.value_at = self.values[own], self.values[self.key_at]
 
         self.by_size = np.argsort(np.abs(self.values[:-1]))
         self.sizes = np.abs(self.values[self.by_size])
@@ -66,11 +68,12 @@ class Catalogue:
         }
 
     def statistics_called(self, names: Iterable[str]) -> list[int]:
-        """The indices of those of some statistics that the study has."""
+        """The indices of these statistics, leaving out any that the study lacks."""
         return [self.statistic_index[name] for name in names if name in self.statistic_index]
 
 
-def _parts(key: str, fits: Mapping[str, Any]) -> tuple[str, str, str]:
+def _parts(key: str, fits: Container[str]) -> tuple[str, str, str]:
+    """A key's fit, term and statistic. A slash inside brackets does not separate parts."""
     parts = _PART.findall(key) if "(" in key or "[" in key else key.split("/")
     if (fit := "/".join(parts[:2])) in fits and len(parts) > 2:
         return fit, "/".join(parts[2:-1]), parts[-1]

@@ -7,18 +7,18 @@ where they cross has the fit with both, whatever its numbers say.
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reproof.importers.pairing.assignment import Assignment
 from reproof.importers.pairing.blocks import Block
 from reproof.importers.pairing.catalogue import WHOLE_FIT, Floats, Indices
-from reproof.importers.pairing.evidence import MISS
-from reproof.importers.pairing.meanings import Meanings
-from reproof.importers.pairing.names import SAME, label_evidence
-from reproof.importers.pairing.sketch import SHARED
-from reproof.importers.vocabulary import statistics_named
+from reproof.importers.pairing.labels import SAME, label_evidence
+from reproof.importers.pairing.layout import SHARED
+from reproof.importers.pairing.scoring import MISS
 
 SURE, TIE = 3.0, 0.4
 MOST_FOR_FIT = 6.0
@@ -37,51 +37,52 @@ class _Support(NamedTuple):
     """Enough of the numbers agree, counts apart."""
     is_perfect: Mask
     agreeing: Indices
-    telling: Indices
+    informative: Indices
     """How many agree, apart from counts and from numbers such as 0.000."""
     lead_keys: Indices
+    """The key that the block's first estimate would get. It shows whether a fit is used twice."""
 
 
-def choose_fits(meanings: Meanings) -> None:
-    """Set the fit of every block, or -1 where none is supported."""
-    _Chooser(meanings).run()
+class FitChooser:
+    """Gives every block of a table its fit, or -1 where none is supported."""
 
-
-class _Chooser:
-    def __init__(self, meanings: Meanings) -> None:
-        self.meanings, self.sketch, self.catalogue = meanings, meanings.sketch, meanings.catalogue
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.blocks = assignment, assignment.blocks
+        self.layout, self.catalogue = assignment.layout, assignment.catalogue
         self.row_terms = {
             entry.row: entry.term
-            for block in self.meanings.blocks
+            for block in self.blocks
             for entry in block.entries
             if block.is_column and entry.term > WHOLE_FIT and len(entry.numbers) > 1
         }
-        self.support = {block: self._support(block) for block in self.meanings.blocks}
+        self.support = {block: self._support(block) for block in self.blocks}
         self.uses = np.zeros(len(self.catalogue.values), dtype=np.intp)
         self.by_group: dict[int, list[dict[str, str]]] = defaultdict(list)
         self.by_rows: dict[frozenset[int], list[dict[str, str]]] = defaultdict(list)
 
-    def run(self) -> None:
-        for block in self.meanings.blocks:
+    def choose(self) -> None:
+        for block in self.blocks:
             block.rivals = ()
             self._settle(block, block.fit if block.is_named else -1)
-        blocks = sorted(self.meanings.blocks, key=lambda block: -self.support[block].evidence.max())
+        blocks = sorted(self.blocks, key=lambda block: -self.support[block].evidence.max())
         for block in blocks:
             if block.fit < 0:
                 self._settle(block, self._sure_fit(block))
         for turn in range(3):
-            habits = (_constant_features(self.by_group), _constant_features(self.by_rows))
+            constant = [
+                _constant_features(lines.values()) for lines in (self.by_group, self.by_rows)
+            ]
             for block in blocks:
                 # A wrong number may have led to the wrong fit, which the others now show up.
                 is_doubtful = not block.is_named and not self.support[block].is_perfect[block.fit]
                 if block.fit >= 0 and turn == 1 and is_doubtful:
                     before = self._withdraw(block)
-                    after = self._likely_fit(block, *habits)
+                    after = self._likely_fit(block, *constant)
                     self._settle(block, after if after >= 0 else before)
                 elif block.fit < 0:
-                    self._settle(block, self._likely_fit(block, *habits))
+                    self._settle(block, self._likely_fit(block, *constant))
         settled = [(self.support[block], block.fit) for block in blocks if block.fit >= 0]
-        certain = {each.lead_keys[fit] for each, fit in settled if each.telling[fit] > 1}
+        certain = {each.lead_keys[fit] for each, fit in settled if each.informative[fit] > 1}
         for block in blocks:
             keys = self.support[block].lead_keys
             block.rivals = tuple(fit for fit in block.rivals if keys[fit] not in certain)
@@ -90,23 +91,23 @@ class _Chooser:
         catalogue = self.catalogue
         size = len(catalogue.fits)
         evidence, lead_keys = np.zeros(size), np.full(size, -1)
-        telling = np.zeros(size, dtype=np.intp)
+        informative = np.zeros(size, dtype=np.intp)
         # Of all numbers, of those that tell fits apart, and of estimates.
         agreeing, counts = np.zeros((3, size), dtype=np.intp), np.zeros(3)
-        for number in (number for entry in block.entries for number in entry.numbers.values()):
-            if not (meaning := self.meanings.of.get(number)):
+        for number in block.numbers:
+            if not (meaning := self.assignment.meanings.get(number)):
                 continue
             keys = catalogue.key_at[catalogue.subjects[:-1, meaning.term], meaning.statistic]
-            weights = self.sketch.witnesses[number].weigh(catalogue.values[keys])
+            scores = self.layout.matchers[number].score(catalogue.values[keys])
             name = catalogue.statistics[meaning.statistic]
             kinds = np.array([True, name not in SHARED, name == "estimate"])
-            weights = np.minimum(weights, MOST_FOR_FIT)
-            evidence += weights if kinds[1] or not block.is_column else np.minimum(weights, 1.0)
+            scores = np.minimum(scores, MOST_FOR_FIT)
+            evidence += scores if kinds[1] or not block.is_column else np.minimum(scores, 1.0)
             if not counts[0] or (kinds[1] and not counts[1]):
                 lead_keys = keys
-            agreeing[kinds] += weights > MISS
+            agreeing[kinds] += scores > MISS
             counts += kinds
-            telling += kinds[1] & (weights > 1)
+            informative += kinds[1] & (scores > 1)
         blank = block.rows - {entry.row for entry in block.entries}
         for term in (self.row_terms[row] for row in blank if row in self.row_terms):
             evidence += BLANK_CELL * (catalogue.subjects[:-1, term] >= 0)
@@ -115,7 +116,9 @@ class _Chooser:
         by_all = (shares[1] >= 0.5) & ((counts[2] < 3) | (shares[2] > 0.3))
         is_mean = not block.is_column and not counts[1]
         is_plausible = shares[0] >= 0.5 if is_mean else by_estimates | by_all
-        return _Support(evidence, is_plausible, shares[0] >= 0.9, agreeing[0], telling, lead_keys)
+        return _Support(
+            evidence, is_plausible, shares[0] >= 0.9, agreeing[0], informative, lead_keys
+        )
 
     def _settle(self, block: Block, fit: int) -> None:
         block.fit = fit
@@ -149,8 +152,12 @@ class _Chooser:
         return best if is_sure and is_alone else -1
 
     def _likely_fit(self, block: Block, down: set[str], across: set[str]) -> int:
+        """The best fit given the block's neighbours, or -1.
+
+        `down` and `across` are the features that stay the same along columns and along rows.
+        """
         catalogue, support = self.catalogue, self.support[block]
-        scores = self._scores(block)
+        scores, entry = self._scores(block), block.entries[0]
         exists = support.lead_keys >= 0
         in_column = _expected(self.by_group[block.group], down)
         in_row = _expected(self.by_rows[block.rows], across)
@@ -168,32 +175,43 @@ class _Chooser:
         if is_analogue.any():
             costs -= AGAINST_ANALOGY * ~is_analogue
         # Where the column leaves few fits to choose from, less agreement will do.
-        is_plausible = support.is_plausible | (is_open & (support.telling > 0) & bool(in_column))
+        is_plausible = support.is_plausible | (
+            is_open & (support.informative > 0) & bool(in_column)
+        )
         net = np.where(is_plausible, scores - costs, -np.inf)
         # Between equals, such as one outcome's mean in two models, a fit of the same row wins.
-        neighbours = [entry.fit for entry in self.meanings.entries_by_row[block.entries[0].row]]
-        net[[fit for fit in neighbours if fit >= 0 and fit != block.entries[0].fit]] += 0.01
+        neighbours = [other.fit for other in self.assignment.entries_by_row[entry.row]]
+        net[[fit for fit in neighbours if fit >= 0 and fit != entry.fit]] += 0.01
         best = int(net.argmax())
         is_crossing = bool(in_column and in_row.keys() - in_column.keys())
-        if is_crossing and is_analogue.sum() == 1 and is_open.any() and not block.is_column:
-            return best if net[best] > SURE and support.telling[best] > 1 else int(is_open.argmax())
+        is_implied = is_crossing and is_analogue.sum() == 1 and is_open.any()
+        if is_implied and not block.is_column:
+            return (
+                best
+                if net[best] > SURE and support.informative[best] > 1
+                else int(is_open.argmax())
+            )
         if net[best] > 0 and (support.agreeing[best] > 1 or self._column_agrees(block)):
             # If one number speaks for one fit and one for another, either may be the wrong one.
-            is_split = (support.telling >= max(support.telling[best], 1)) & is_analogue
+            is_split = (support.informative >= max(support.informative[best], 1)) & is_analogue
             is_split &= support.evidence > support.evidence[best] - SURE
             is_rival = (net > net[best] - TIE) | (is_split & ~support.is_perfect[best])
             block.rivals = tuple(np.flatnonzero(is_rival).tolist())
             return best
-        if is_crossing and is_analogue.sum() == 1 and is_open.any():
+        if is_implied:
             return int(is_open.argmax())
-        if not block.is_column and self._is_footer(block):
+        if (
+            not block.is_column
+            and entry.term == WHOLE_FIT
+            and self.layout.table.rows[entry.row].statistics
+        ):
             return self._common_fit(block)
         return -1
 
     def _column_agrees(self, block: Block) -> bool:
         """A lone equal value pairs nothing, unless most of the blocks around it agree too."""
-        column = [other for other in self.meanings.blocks if other.group == block.group]
-        around = column if len(column) > 1 else self.meanings.blocks
+        column = [other for other in self.blocks if other.group == block.group]
+        around = column if len(column) > 1 else self.blocks
         agree = sum(bool(self.support[other].is_plausible.any()) for other in around)
         return agree > 1 and 2 * agree >= len(around)
 
@@ -203,26 +221,20 @@ class _Chooser:
         if "outcome" not in catalogue.feature_values:
             return ""
         outcomes = dict.fromkeys(catalogue.feature_values["outcome"][exists].tolist())
-        label = self.sketch.table.rows[row].label
+        label = self.layout.table.rows[row].label
         named = [name for name in outcomes if label_evidence(label, name, catalogue) >= SAME]
         named += [
             name
-            for entry in self.meanings.entries_by_row[row]
+            for entry in self.assignment.entries_by_row[row]
             if entry.fit >= 0 and entry.term > WHOLE_FIT
             if "outcome" not in catalogue.features[entry.fit]
             if (name := catalogue.terms[entry.term]) in outcomes
         ]
         return named[0] if len(set(named)) == 1 else ""
 
-    def _is_footer(self, block: Block) -> bool:
-        entry = block.entries[0]
-        return entry.term == WHOLE_FIT and bool(
-            statistics_named(self.sketch.table.rows[entry.row].label)
-        )
-
     def _common_fit(self, block: Block) -> int:
         """One N beneath a column of fits stands for them all, if they all have the same."""
-        fits = [b.fit for b in self.meanings.blocks if b.group == block.group and b.fit >= 0]
+        fits = [b.fit for b in self.blocks if b.group == block.group and b.fit >= 0]
         values = self.catalogue.values[self.support[block].lead_keys[fits]]
         return fits[0] if fits and (values == values[0]).all() else -1
 
@@ -233,20 +245,18 @@ def _modes(line: list[dict[str, str]]) -> dict[str, str]:
     return {feature: value for (feature, value), count in votes.items() if count > 0.8 * len(line)}
 
 
-def _constant_features(
-    lines: dict[int, list[dict[str, str]]] | dict[frozenset[int], list[dict[str, str]]],
-) -> set[str]:
+def _constant_features(lines: Iterable[list[dict[str, str]]]) -> set[str]:
     """The features that stay the same along nearly every row, or nearly every column."""
-    modes = [_modes(line) for line in lines.values() if len(line) > 1]
+    modes = [_modes(line) for line in lines if len(line) > 1]
     votes = Counter(feature for each in modes for feature in each)
     return {feature for feature, count in votes.items() if count > 0.8 * len(modes)}
 
 
-def _expected(line: list[dict[str, str]], habits: set[str]) -> dict[str, str]:
+def _expected(line: list[dict[str, str]], constant: set[str]) -> dict[str, str]:
     """What a further fit of this row or column should have. One fit alone shows no pattern."""
     modes = _modes(line)
     if len(line) > 2:
         return modes
-    if not habits and len(line) == 1:
+    if not constant and len(line) == 1:
         return {}
-    return {name: value for name, value in modes.items() if name in habits or not habits}
+    return {name: value for name, value in modes.items() if name in constant or not constant}

@@ -1,7 +1,7 @@
-"""A first look at a table: which columns belong together, and which cells share a fit.
+"""The layout of a table: which columns belong together, and which cells share a fit.
 
-Nothing is known yet, so a number may speak for any key, and each free choice has a cost: the log
-of the number of alternatives. What evidence is left after those costs did not come by chance.
+Nothing is known yet, so a number may match any key. Each free choice therefore has a cost, the log
+of the number of alternatives, and only the evidence left after those costs counts.
 """
 
 import math
@@ -11,29 +11,34 @@ from itertools import compress
 
 import numpy as np
 
-from reproof.importers.pairing.blocks import Block, Entry, Slot
+from reproof.importers.pairing.blocks import Block, Entry, Field
 from reproof.importers.pairing.catalogue import WHOLE_FIT, Catalogue, Floats, Indices
-from reproof.importers.pairing.evidence import MISS, Witness
-from reproof.importers.pairing.names import named_by_column, named_by_role, statistic_costs
+from reproof.importers.pairing.labels import named_by_column, named_by_role, statistic_costs
+from reproof.importers.pairing.scoring import MISS, Matcher
 from reproof.importers.table import PrintedTable
-from reproof.importers.vocabulary import COMPANIONS, plain_label, statistics_named
+from reproof.importers.vocabulary import COMPANIONS, plain_label
 
 SHARED = ("n", "n_clusters", "k", "df_resid", "df_model", "t_critical", "mean_y", "sd_y")
 """Statistics that many fits of the same data have in common, and so identify none."""
 UNEXPLAINED_ROW, UNEXPLAINED_FIT = -1.0, -0.4
 DOUBT = 6.0
+"""The evidence below which it stays open whether a group shows one fit, or one in each row."""
 SPREAD = ("sd", "min", "q1", "median", "q3", "max")
 
 
-class Sketch:
+class Layout:
     """A table's groups of columns, entries and blocks, with a first guess at their fits."""
 
     def __init__(
-        self, table: PrintedTable, catalogue: Catalogue, lenient: bool, named: dict[int, int]
+        self,
+        table: PrintedTable,
+        catalogue: Catalogue,
+        matchers: list[Matcher],
+        named: dict[int, int],
     ) -> None:
-        self.table, self.catalogue, self._named = table, catalogue, named
-        self.witnesses = [Witness(number.printed, lenient) for number in table.numbers]
-        self._matches = self._all_matches()
+        """`matchers` has one for each number, and `named` the fits that the user gave columns."""
+        self.table, self.catalogue, self.matchers, self._named = table, catalogue, matchers, named
+        self._candidates = self._all_candidates()
         self._cells: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for at, number in enumerate(table.numbers):
             self._cells[number.column][number.row].append(at)
@@ -44,28 +49,24 @@ class Sketch:
         self.groups = self._grouped_columns()
         self._entries_of = [self._entries(at, group) for at, group in enumerate(self.groups)]
         self._by_panel: list[dict[int, Floats]] = []
-        self._leads: list[float] = []
+        self._margins: list[float] = []
         self.strength = sum(map(self._weigh_group, self._entries_of))
         """The evidence that the table shows this study at all."""
 
-    def layouts(self) -> list[list[Block]]:
-        """The likeliest division into blocks and, if that leaves a doubt, another.
+    def partitions(self) -> list[list[Block]]:
+        """The likeliest division into blocks and, where that is in doubt, the alternatives.
 
         Groups that look alike are taken to be laid out alike, unless one clearly is not.
         """
         shapes = [max((tuple(entry.numbers) for entry in g), key=len) for g in self._entries_of]
-        pooled: dict[tuple[Slot, ...], float] = defaultdict(float)
-        for shape, lead in zip(shapes, self._leads, strict=True):
-            pooled[shape] += lead
-        leads = [
-            lead if abs(lead) > DOUBT else pooled[shape] or sum(self._leads)
-            for shape, lead in zip(shapes, self._leads, strict=True)
+        pooled: dict[tuple[Field, ...], float] = defaultdict(float)
+        for shape, margin in zip(shapes, self._margins, strict=True):
+            pooled[shape] += margin
+        margins = [
+            margin if abs(margin) > DOUBT else pooled[shape] or sum(self._margins)
+            for shape, margin in zip(shapes, self._margins, strict=True)
         ]
-        ways = [
-            tuple(lead >= 0 for lead in leads),
-            tuple(lead > DOUBT for lead in leads),
-            tuple(lead > -DOUBT for lead in leads),
-        ]
+        ways = (tuple(margin > least for margin in margins) for least in (-1e-9, DOUBT, -DOUBT))
         return [self.blocks(way) for way in dict.fromkeys(ways)]
 
     def likeliest_term(self, entry: Entry) -> int:
@@ -74,26 +75,26 @@ class Sketch:
         evidence = self._evidence(list(entry.numbers.values()))[own]
         return int(self.catalogue.term_of[own][evidence.argmax()]) if evidence.max() > 0 else -1
 
-    def _all_matches(self) -> list[tuple[Indices, Floats]]:
+    def _all_candidates(self) -> list[tuple[Indices, Floats]]:
         catalogue, table = self.catalogue, self.table
         usual = statistic_costs(catalogue)
         by_column = [named_by_column(table, column) for column in range(len(table.columns))]
         matches = []
-        for number, witness in zip(table.numbers, self.witnesses, strict=True):
-            by_row = statistics_named(table.rows[number.row].label)
+        for number, matcher in zip(table.numbers, self.matchers, strict=True):
+            by_row = table.rows[number.row].statistics
             named = named_by_role(number.role) or (*by_row, *by_column[number.column])
             costs = usual + bool(named and not number.role.brackets)
             costs[[catalogue.statistic_index.get(name, -1) for name in named]] = 0
-            keys, evidence = witness.matches(catalogue)
+            keys, evidence = matcher.candidates(catalogue)
             matches.append((keys, evidence - costs[catalogue.statistic_of[keys]]))
         return matches
 
     def _evidence(self, numbers: list[int]) -> Floats:
-        """For each subject, if every number may be any of its statistics or of its fit's."""
+        """The evidence of some numbers for each subject, whichever of its statistics they are."""
         catalogue = self.catalogue
         total = np.zeros(len(catalogue.fit_of))
         for at in numbers:
-            keys, evidence = self._matches[at]
+            keys, evidence = self._candidates[at]
             # With the wrong kind of standard errors, only the estimates agree.
             found = np.full(len(total), MISS if at == numbers[0] else MISS / 3)
             np.maximum.at(found, catalogue.subject_of[keys], evidence)
@@ -102,7 +103,7 @@ class Sketch:
 
     def _statistic(self, number: int, subject: int) -> int:
         """The statistic of a subject that a number agrees with best, or -1."""
-        catalogue, (keys, evidence) = self.catalogue, self._matches[number]
+        catalogue, (keys, evidence) = self.catalogue, self._candidates[number]
         owners = catalogue.subject_of[keys]
         own = (owners == subject) | (owners == catalogue.whole_fit_of[subject])
         return int(catalogue.statistic_of[keys[own][evidence[own].argmax()]]) if own.any() else -1
@@ -155,11 +156,11 @@ class Sketch:
         return is_new and 2 * count >= tried and gained[statistic] > 2
 
     def _looks_dependent(self, group: list[int], column: int) -> bool:
+        """Whether a column's brackets or its heading, such as `SE`, tie it to the group."""
+
         def is_bracketed(column: int) -> bool:
-            leads = [self.table.numbers[cell[0]] for cell in self._cells[column].values()]
-            return 2 * sum(bool(lead.role.brackets or lead.role.name) for lead in leads) > len(
-                leads
-            )
+            roles = [self.table.numbers[cell[0]].role for cell in self._cells[column].values()]
+            return 2 * sum(bool(role.brackets or role.name) for role in roles) > len(roles)
 
         named = named_by_column(self.table, column)
         if named and named in [named_by_column(self.table, other) for other in group]:
@@ -185,37 +186,38 @@ class Sketch:
         apart = sum(max(each.max() - self._fit_cost, -1) for each in panels)
         as_column = max(np.sum(panels, axis=0).max() - self._fit_cost, apart)
         strength = max(as_column, self._guess_each(group, evidence), 0)
-        self._leads.append(self._lead_of_one_fit(group, by_fit) if strength > 2 else 0)
+        self._margins.append(self._margin_of_one_fit(group, by_fit) if strength > 2 else 0)
         return float(strength)
 
     def blocks(self, one_fit: tuple[bool, ...]) -> list[Block]:
         """`one_fit` says for each group whether its panels have one fit each."""
         named = [next((self._named[c] for c in g if c in self._named), -1) for g in self.groups]
         is_column = [is_one or fit >= 0 for is_one, fit in zip(one_fit, named, strict=True)]
-        bands = self._bands(list(compress(self._by_panel, is_column)))
+        sections = self._sections(list(compress(self._by_panel, is_column)))
         blocks = []
         for at, (group, panels) in enumerate(zip(self._entries_of, self._by_panel, strict=True)):
             if not is_column[at]:
                 blocks += [Block(at, frozenset([e.row]), [replace(e)], False, e.fit) for e in group]
                 continue
-            for band in bands:
-                rows = frozenset(r for r, row in enumerate(self.table.rows) if row.panel in band)
-                if inside := [replace(entry, term=-1) for entry in group if entry.row in rows]:
-                    total = np.sum([panels[panel] for panel in band if panel in panels], axis=0)
+            entries = [replace(entry, term=-1, is_named=named[at] >= 0) for entry in group]
+            for section in sections:
+                rows = frozenset(r for r, row in enumerate(self.table.rows) if row.panel in section)
+                if inside := [entry for entry in entries if entry.row in rows]:
+                    total = np.sum([panels[panel] for panel in section if panel in panels], axis=0)
                     guess = int(total.argmax()) if total.max() > self._fit_cost / 2 else -1
-                    is_named = named[at] >= 0
-                    fit = named[at] if is_named else guess
-                    blocks.append(Block(at, rows, inside, True, fit, is_named))
+                    blocks.append(
+                        Block(at, rows, inside, True, guess if named[at] < 0 else named[at])
+                    )
         return blocks
 
     def _entries(self, at: int, group: list[int]) -> list[Entry]:
-        slots: dict[int, dict[Slot, int]] = defaultdict(dict)
+        fields: dict[int, dict[Field, int]] = defaultdict(dict)
         for position, column in enumerate(group):
             for row, numbers in self._cells[column].items():
-                slots[row] |= {(position, self.table.numbers[n].role): n for n in numbers}
-        return [Entry(row, at, slots[row]) for row in sorted(slots)]
+                fields[row] |= {(position, self.table.numbers[n].role): n for n in numbers}
+        return [Entry(row, at, fields[row]) for row in sorted(fields)]
 
-    def _lead_of_one_fit(self, entries: list[Entry], by_fit: Floats) -> float:
+    def _margin_of_one_fit(self, entries: list[Entry], by_fit: Floats) -> float:
         """How much better one fit for each panel explains a group than one for each entry."""
         cost = self._fit_cost + 1
         panels = np.array([self.table.rows[entry.row].panel for entry in entries])
@@ -231,11 +233,8 @@ class Sketch:
         seen = set()
         for entry, found in zip(entries, by_fit, strict=True):
             row = self.table.rows[entry.row]
-            texts = (
-                row.panel,
-                *(self.table.numbers[n].printed.text for n in entry.numbers.values()),
-            )
-            if texts in seen or set(statistics_named(row.label)[:1]) & set(SHARED):
+            texts = row.panel, *(self.table.numbers[n].printed.text for n in entry.numbers.values())
+            if texts in seen or set(row.statistics[:1]) & set(SHARED):
                 found = np.minimum(found, 1.0)
             seen.add(texts)
             panels[row.panel] = panels.get(row.panel, 0) + found
@@ -246,11 +245,10 @@ class Sketch:
         term_of = self.catalogue.term_of
         fits_per_term = np.bincount(term_of)
         order = np.argsort(term_of, kind="stable")
-        by_term = np.maximum.reduceat(
-            evidence[:, order], np.cumsum(fits_per_term) - fits_per_term, 1
-        )
+        starts = np.cumsum(fits_per_term) - fits_per_term
+        by_term = np.maximum.reduceat(evidence[:, order], starts, axis=1)
         # Rows that merely repeat a count show nothing new.
-        texts = [tuple(self.witnesses[n].value for n in e.numbers.values()) for e in entries]
+        texts = [tuple(self.matchers[n].value for n in e.numbers.values()) for e in entries]
         is_new = np.array([text not in texts[:at] for at, text in enumerate(texts)])
         by_term = np.maximum(by_term - np.log(fits_per_term), UNEXPLAINED_FIT)[is_new].sum(axis=0)
         term = int(by_term.argmax())
@@ -265,27 +263,28 @@ class Sketch:
                 entry.term = int(term_of[found.argmax()])
         return float(max(one_term, any_term))
 
-    def _bands(self, columns: list[dict[int, Floats]]) -> list[list[int]]:
+    def _sections(self, columns: list[dict[int, Floats]]) -> list[list[int]]:
         """Runs of panels that show the same fits, such as `Coefficients` and `Fit statistics`."""
         labels: dict[int, set[str]] = defaultdict(set)
-        has_errors: set[int] = set()
         for row in self.table.rows:
             labels[row.panel].add(plain_label(row.label))
-        for number in self.table.numbers:
-            if number.role.brackets and number.role.name != "df":
-                has_errors.add(self.table.rows[number.row].panel)
-        bands: list[list[int]] = []
+        errors = (n for n in self.table.numbers if n.role.brackets and n.role.name != "df")
+        has_errors = {self.table.rows[number.row].panel for number in errors}
+        sections: list[list[int]] = []
         for panel in labels:
-            band = bands[-1] if bands else []
+            section = sections[-1] if sections else []
             pairs = [
-                (np.sum([column[each] for each in band if each in column], axis=0), column[panel])
+                (
+                    np.sum([column[each] for each in section if each in column], axis=0),
+                    column[panel],
+                )
                 for column in columns
-                if panel in column and any(each in column for each in band)
+                if panel in column and any(each in column for each in section)
             ]
             lost = sum(a.max() + b.max() - (a + b).max() for a, b in pairs)
             is_foreign = panel in has_errors and all(min(a.max(), b.max()) <= 0 for a, b in pairs)
-            repeats = any(labels[panel] & labels[each] for each in band)
+            repeats = any(labels[panel] & labels[each] for each in section)
             if not pairs or repeats or is_foreign or lost > 2 * len(pairs):
-                bands.append([])
-            bands[-1].append(panel)
-        return bands
+                sections.append([])
+            sections[-1].append(panel)
+        return sections

@@ -10,7 +10,7 @@ from reproof.importers.table import PrintedTable, Role
 from reproof.importers.vocabulary import INTERCEPT, plain_label, statistics_named
 
 SAME, SIMILAR = 10.0, 1.5
-"""The evidence of a label that is a name of the study's, and of one that shares its words."""
+"""The evidence of a label that equals a name in the study, and of one that contains its words."""
 _BY_ROLE = {
     "lower": ("ci_low", "min", "q1"),
     "upper": ("ci_high", "max", "q3"),
@@ -24,7 +24,7 @@ _RARE = re.compile(r"k|df_\w+|t_critical|residual_\w+|ssr|sd_y|ci_\w+")
 
 @lru_cache(maxsize=1)
 def statistic_costs(catalogue: Catalogue) -> Floats:
-    """How surprising each statistic is in a table that does not name it."""
+    """For each statistic, the evidence needed to believe it where no label names it."""
     names = catalogue.statistics
     costs = [_COSTS.get(name, 4.0 if _RARE.fullmatch(name) else 1.5) for name in names]
     return np.array([*costs, np.inf])

@@ -1,0 +1,64 @@
+"""How well a printed number matches a computed one, as a log likelihood ratio against chance.
+
+A number with more digits is less likely to agree by chance, so it scores more: 0.131 about 4, and
+0.02 less than 1. A disagreement costs little, since finding wrong numbers is the purpose.
+"""
+
+import math
+
+import numpy as np
+
+from reproof.check.printed import Printed
+from reproof.importers.pairing.catalogue import Catalogue, Floats, Indices
+
+MISS = -1.2
+ABSENT = -3.0
+"""The score of a number that would have no key at all."""
+WRONG_SIGN = -2.0
+HIGHEST_SCORE = 8.0
+NEAR_SHARE = 0.02
+
+
+class Matcher:
+    """Scores computed values against one printed number. If `lenient`, close values count too."""
+
+    def __init__(self, printed: Printed, lenient: bool) -> None:
+        self.value = value = printed.value
+        # The values that would be printed so are those within `_half` of `_middle`.
+        if printed.bound:
+            self._middle = value / 2 if printed.bound == "<" else max(1.0, 2 * value)
+            self._half, self._exact_score = abs(self._middle - value), 0.7
+        else:
+            low, high = printed.interval
+            self._middle, self._half = value, max((high - low) / 2 * (1 + 1e-9), 1e-300)
+            self._exact_score = min(math.log(1.5 + abs(value) / (3 * self._half)), HIGHEST_SCORE)
+        self._reach, self._near_score = self._half, self._exact_score
+        if lenient and not printed.bound:
+            self._reach = max(3 * self._half, NEAR_SHARE * abs(value))
+            self._near_score = math.log(1 + abs(value) / (4 * self._reach))
+
+    def score(self, values: Floats, absent: float = ABSENT) -> Floats:
+        """The score of each value, where NaN stands for a key that does not exist."""
+        distance = np.abs(values - self._middle)
+        found = np.where(np.isnan(values), absent, MISS)
+        found[np.abs(values + self._middle) <= self._half] = max(
+            self._exact_score + WRONG_SIGN, MISS
+        )
+        found[distance <= self._reach] = self._near_score
+        found[distance <= self._half] = self._exact_score
+        return found
+
+    def agrees(self, value: float) -> bool:
+        return bool(self.score(np.asarray(value)) > 0)
+
+    def resembles(self, values: Floats, factor: float) -> Floats:
+        """1 where a value has the same size as the number to within a factor, and otherwise 0."""
+        size, sizes = abs(self.value) + self._half, np.abs(values) + self._half
+        return ((sizes < factor * size) & (size < factor * sizes)).astype(float)
+
+    def candidates(self, catalogue: Catalogue) -> tuple[Indices, Floats]:
+        """Every key whose value matches the number, with either sign, and its score."""
+        size, reach = abs(self._middle), self._reach
+        first, last = np.searchsorted(catalogue.sizes, (size - reach, size + reach * 1.001))
+        keys = catalogue.by_size[first:last]
+        return keys, self.score(catalogue.values[keys])
