@@ -1,5 +1,7 @@
 import datetime
 import decimal
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -181,6 +183,21 @@ def test_a_named_index_becomes_a_column(tmp_path):
     quarters = pd.period_range("1990Q2", periods=1, freq="Q", name="quarter")
     pd.DataFrame({"x": [1.0]}, quarters).to_parquet(tmp_path / "data.parquet")
     assert values(read(tmp_path / "data.parquet"), "quarter") == [pd.Timestamp("1990-04-01")]
+
+
+def test_numbers_from_parquet_are_fitted_without_pandas_and_periods_stay_dates(tmp_path):
+    quarters = pd.period_range("1990Q2", periods=4, freq="Q")
+    columns = {"y": [1.0, 3, 2, None], "x": [1, 2, 4, 8], "g": True, "quarter": quarters}
+    pd.DataFrame(columns, [7, 3, 2, 9]).to_parquet(tmp_path / "data.parquet")
+    program = """
+import sys, reproof, reproof.data.clean
+reproof.data.clean.SMALL_FILES_BYTES = 0
+study = {"data": "data.parquet", "models": {"m": {"formula": "y ~ x", "absorb": "g"}}}
+print(round(reproof.run(study).numbers["m/all/x/estimate"] * 14, 9), "pandas" in sys.modules)
+print(reproof.run({"data": "data.parquet", "values": {"v": "max(year(quarter))"}}).numbers["v"])
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert printed.split() == ["3.0", "False", "1991.0"]
 
 
 @pytest.mark.parametrize("name", ["people.rds", "people.csv"])

@@ -117,3 +117,8 @@ def test_what_would_be_dropped_or_misread_is_refused(source, message):
 def test_a_formula_is_the_same_after_an_estimate_has_kept_it():
     formula = parse_formula("log(`a b`) ~ `c d` * C(g, base=2) + {x^2} + I((x + 1)^2) + [e ~ z:w]")
     assert Formula.from_json(json.loads(json.dumps(formula.to_json()))) == formula
+
+
+@pytest.mark.parametrize("source", ["y ~ 1", "y ~ b + a", "log(y) ~ C(g)+I(x^2) + `a b`"])
+def test_a_plain_sum_is_what_formulaic_makes_of_it(source):
+    assert parse_formula(source) == parse_formula(f"{source} + 1")

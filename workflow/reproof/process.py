@@ -40,5 +40,5 @@ def granted_cores() -> int:
 
 def collect_seldom() -> None:
     """Imports make many objects and no garbage, and looking for it takes a fifth of their time."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)

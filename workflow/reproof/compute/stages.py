@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reproof.compute.output import Output
 from reproof.results import Results
-from reproof.spec.names import naming_sample
 
 if TYPE_CHECKING:
     from reproof.data.frame import Frame
@@ -33,23 +31,16 @@ def clean(results: Results) -> dict[DataFile, Frame]:
 
 
 def estimate(results: Results) -> Output:
-    import pandas as pd
+    from reproof.estimate.fitting import fit_models
 
-    from reproof.estimate.fitting import fit_model
-    from reproof.estimate.solvers.reuse import Reuse
+    study, output = results.study, Output()
+    for fitted in fit_models(study.fitted_models, results.frame_of, study.at_model):
+        output.estimates += fitted.estimates
+        output.numbers |= fitted.numbers
+        for key, table in fitted.details.items():
+            import pandas as pd
 
-    study, output, reuse = results.study, Output(), Reuse()
-    for name, model in study.fitted_models.items():
-        frame, at = results.frame_of(model), partial(study.at_model, name)
-        for sample in model.samples:
-            with at(), naming_sample(sample), reuse.next_fit():
-                selected = model.select(frame, sample, at)
-                fitted = fit_model(name, model, selected, at)
-            output.estimates += fitted.estimates
-            output.numbers |= fitted.numbers
-            output.details |= {key: pd.DataFrame(table) for key, table in fitted.details.items()}
-            causes = "".join(f"; {n:,} dropped for {why}" for why, n in selected.dropped.items())
-            log.info("%s/%s: %s rows fitted%s", name, sample, f"{len(selected.rows):,}", causes)
+            output.details[key] = pd.DataFrame(table)
     return _analyse(results, "estimates", output)
 
 

@@ -3,17 +3,15 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from reproof.data.dataset import Wanted, every_column
 from reproof.data.frame import SAMPLE_PREFIX, Frame
-from reproof.data.join import joined
 from reproof.data.on_demand import ColumnReader, mentioned_in
 from reproof.data.readers.read import read_data
 from reproof.errors import InputError, quoted
 from reproof.expressions.evaluate import number
 from reproof.expressions.parser import parse
-from reproof.expressions.values import Text, Value
+from reproof.expressions.values import Value, is_date
 from reproof.spec.cleaning import DataSections
 from reproof.spec.source import DataFile
 
@@ -48,6 +46,8 @@ def read_and_join(study: DataSections, source: DataFile, root: Path, wanted: Wan
 
     frame = _read(study, source, root, is_needed)
     for index, join in enumerate(joins):
+        from reproof.data.join import joined
+
         with study.at("join", index), study.at("join"):
             earlier = set(frame.file_columns)
             frame = joined(frame, _read(study, join.data, root, is_needed), join)
@@ -59,14 +59,12 @@ def _read(study: DataSections, source: DataFile, root: Path, wanted: Wanted) -> 
     if (table := study.in_memory.get(source)) is not None:
         from reproof.data.readers.typed_files import from_frame
 
-        if not isinstance(table, pd.DataFrame):
-            raise InputError("`data` is a pandas DataFrame; a file is named in the study")
         dataset = from_frame(table, source, wanted)
     else:
         dataset = read_data(source, root, wanted)
     return Frame(
-        size=len(dataset.table),
-        columns={str(name): _values(series) for name, series in dataset.table.items()},
+        size=dataset.size,
+        columns={name: _to_seconds(values) for name, values in dataset.columns.items()},
         faults=dict(dataset.faults),
         labels=dict(dataset.labels),
         level_labels=dict(dataset.value_labels),
@@ -86,10 +84,8 @@ def _wanted_at_first(study: DataSections, root: Path) -> Wanted:
     return every_column if is_small else mentioned_in(study.model_dump())
 
 
-def _values(series: pd.Series) -> Value:
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        return Text(series.cat.codes.to_numpy(np.int32), tuple(series.cat.categories))
-    return np.asarray(series.to_numpy("datetime64[s]" if series.dtype.kind == "M" else float))
+def _to_seconds(values: Value) -> Value:
+    return values.astype("datetime64[s]") if is_date(values) else values
 
 
 def _define_where_possible(frames: list[Frame], name: str, source: str) -> None:

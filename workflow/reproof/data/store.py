@@ -10,10 +10,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from reproof.data.conversion import to_numpy, to_series
 from reproof.data.frame import Frame
 from reproof.data.on_demand import ColumnReader
 from reproof.errors import InputError
-from reproof.expressions.values import Array, Text, Value, is_date
+from reproof.expressions.values import Text, Value, is_date
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -96,14 +97,6 @@ def to_pandas(frame: Frame, names: list[str] | None = None) -> pd.DataFrame:
     return pd.DataFrame({name: to_series(frame.named(name)) for name in usable})
 
 
-def to_series(values: Value) -> pd.Series:
-    import pandas as pd
-
-    if isinstance(values, Text):
-        return pd.Series(pd.Categorical.from_codes(values.codes, values.levels))
-    return pd.Series(values)
-
-
 def _as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
@@ -131,18 +124,6 @@ def _to_arrow(values: Value) -> pa.Array:
 def _from_arrow(column: pa.ChunkedArray, kind: str | list[str]) -> Value:
     whole = column.combine_chunks()
     if not isinstance(kind, list):
-        return _to_numpy(whole, np.datetime64("NaT", "s") if kind == "date" else np.float64("nan"))
-    stored = Text(_to_numpy(whole.indices, np.int32(-1)), tuple(whole.dictionary.to_pylist()))
+        return to_numpy(whole, np.datetime64("NaT", "s") if kind == "date" else np.float64("nan"))
+    stored = Text(to_numpy(whole.indices, np.int32(-1)), tuple(whole.dictionary.to_pylist()))
     return Text(stored.recoded(tuple(map(_as_text, kind))).codes, tuple(kind))
-
-
-def _to_numpy(array: pa.Array, missing: np.generic) -> Array:
-    """Through DLPack, since pyarrow's own `to_numpy` imports pandas into every job."""
-    if pa.types.is_timestamp(array.type):
-        array = array.view(pa.int64())
-    if not array.null_count:
-        return np.from_dlpack(array).view(missing.dtype)
-    values = np.full(len(array), missing)
-    is_present = np.from_dlpack(array.is_valid().cast(pa.uint8())).view(bool)
-    values[is_present] = np.from_dlpack(array.drop_null()).view(missing.dtype)
-    return values

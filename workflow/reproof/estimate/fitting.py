@@ -1,10 +1,15 @@
-"""Fitting one model on one sample, whatever its estimator, and keying the numbers."""
+"""Fitting models on their samples, whatever their estimators, and keying the numbers."""
 
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reproof.data.frame import Frame
 from reproof.errors import InputError, Place, listed, nowhere
 from reproof.estimate.covariance import cluster_count, is_robust
 from reproof.estimate.design.sample import Sample
@@ -13,9 +18,13 @@ from reproof.estimate.estimators.toolkit import with_common_statistics
 from reproof.estimate.postestimation.fit import Fit
 from reproof.estimate.postestimation.numbers import estimate_numbers, fit_numbers, residual_numbers
 from reproof.estimate.record import Estimate
+from reproof.estimate.solvers.reuse import Reuse
 from reproof.estimate.terms import INTERCEPT
 from reproof.expressions.values import Array, encode, take
 from reproof.keyed import under
+from reproof.spec.names import naming_sample
+
+log = logging.getLogger("reproof")
 
 
 class ModelOutput(NamedTuple):
@@ -59,6 +68,35 @@ def fit_model(
         estimates.append(replace(stage, model=f"{name}:{suffix}", sample=sample.name))
         numbers |= under(f"{name}:{suffix}/{sample.name}", estimate_numbers(stage))
     return ModelOutput(estimates, numbers, under(prefix, model.details(sample, found)))
+
+
+def fit_models(
+    models: Mapping[str, Estimator],
+    frame_of: Callable[[Estimator], Frame],
+    at_model: Callable[..., AbstractContextManager[None]],
+) -> list[ModelOutput]:
+    """Every model on each of its samples, in the order given.
+
+    Fits that have the same data, sample, weights and absorbed effects are computed one after
+    another, so that each can reuse the work of those before it.
+    """
+    fits = [(name, sample) for name, model in models.items() for sample in model.samples]
+    alike: dict[object, list[tuple[str, str]]] = {}
+    for name, sample in fits:
+        model = models[name]
+        shared = (model.data, sample, model.weights, model.frequency, *model.absorb)
+        alike.setdefault(shared, []).append((name, sample))
+    reuse, outputs = Reuse(), {}
+    for name, sample in (fit for group in alike.values() for fit in group):
+        model, at = models[name], partial(at_model, name)
+        frame = frame_of(model)
+        with at(), naming_sample(sample), reuse.next_fit():
+            selected = model.select(frame, sample, at)
+            outputs[name, sample] = fit_model(name, model, selected, at)
+        causes = "".join(f"; {n:,} dropped for {why}" for why, n in selected.dropped.items())
+        log.info("%s/%s: %s rows fitted%s", name, sample, f"{len(selected.rows):,}", causes)
+        del selected  # Its matrices would otherwise stay in memory throughout the next fit.
+    return [outputs[fit] for fit in fits]
 
 
 def _require_errors(found: Estimate, sample: Sample) -> None:

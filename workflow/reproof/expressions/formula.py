@@ -89,10 +89,11 @@ def parse_formula(source: str) -> Formula:
         raise InputError(f"the formula is longer than the limit of {LONGEST:,} characters")
     if not all(side.strip() for side in source.partition("~")):
         raise InputError("a formula needs an outcome, a ~ and regressors, as in: y ~ x + z")
-    # It imports pandas, which a simulation's job has no other use for.
+    reader = _FormulaReader(normalised(source))
+    if plain := reader.plain_sum():
+        return plain
     from formulaic.errors import FormulaicError
 
-    reader = _FormulaReader(normalised(source))
     try:
         return reader.formula()
     except (FormulaicError, SyntaxError, ValueError, NotImplementedError):
@@ -170,6 +171,14 @@ class _FormulaReader:
     def restored(self, text: object) -> str:
         """The text with each stand-in replaced by its factor's name."""
         return STAND_IN.sub(lambda match: self.factors[int(match[1])].name, str(text))
+
+    def plain_sum(self) -> Formula | None:
+        """The formula if it is like y ~ a + b, which saves importing formulaic and pandas."""
+        terms = [f"_factor{position}_" for position in range(1, len(self.factors))]
+        is_plain = "".join(self.source.split()) == f"_factor0_~{'+'.join(terms) or 1}"
+        if not is_plain or len(terms) >= MOST_TERMS - 1:
+            return None
+        return Formula(self.factors[0], ((), *((factor,) for factor in self.factors[1:])))
 
     def formula(self) -> Formula:
         self._count_terms(_parser().get_ast(self.source))

@@ -27,7 +27,7 @@ Mask = NDArray[np.bool_]
 # Past this, a double no longer tells neighbouring integers apart.
 LARGEST_EXACT_INTEGER = 2**53
 # What programs write for a missing number.
-USUAL_MISSING = pa.array(["", "NA", "."])
+USUAL_MISSING = ["", "NA", "."]
 UNIT_SIGNS = CURRENCY_SIGNS + "%"
 TRUE, FALSE = ("TRUE", "True", "true"), ("FALSE", "False", "false")
 # As statistical offices mark a value: 125 b, 12.5p, 12.5*, 12.5 (p) or 12.5 [x].
@@ -136,7 +136,7 @@ def plain_numbers(column: pa.ChunkedArray, context: Context) -> Array | None:
         if pc.any(pc.match_substring(column, ".")).as_py():
             return None
         column = pc.replace_substring(column, ",", ".") if mark else column
-    if pc.any(is_missing := pc.is_in(column, USUAL_MISSING)).as_py():
+    if pc.any(is_missing := pc.is_in(column, pa.array(USUAL_MISSING))).as_py():
         column = pc.if_else(is_missing, None, column)
     with suppress(pa.ArrowInvalid):
         column[:100].cast(pa.float64())  # Failing on a whole column of text is slow.

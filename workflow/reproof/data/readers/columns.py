@@ -1,15 +1,19 @@
-"""From any reader's columns to a `Dataset`, whose columns are numbers, dates or categories."""
+"""From any reader's columns to a `Dataset`, whose columns are numbers, dates or text."""
+
+from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from reproof.data.dataset import Dataset
+from reproof.data.conversion import to_numpy
+from reproof.data.dataset import Dataset, Wanted
 from reproof.data.readers.cells import (
     Cells,
     Context,
@@ -23,11 +27,17 @@ from reproof.data.readers.dates import DATE_TYPE, as_dates
 from reproof.data.readers.numerals import MISSING_AMONG_NUMBERS, MISSING_ANYWHERE
 from reproof.data.readers.rows import tidy
 from reproof.errors import InputError, quoted, unknown
-from reproof.expressions.values import Array
+from reproof.expressions.values import Text, Value
+from reproof.spec.source import DataFile
 
-Column: TypeAlias = pa.ChunkedArray | pd.Series
+if TYPE_CHECKING:
+    import pandas as pd
+
+Column: TypeAlias = "pa.ChunkedArray | pd.Series"
 
 MOST_ROWS, MOST_BYTES = 50_000_000, 2_000_000_000
+# Stata's value labels give .a to .z the codes from here on.
+FIRST_MISSING_CODE = 2_147_483_621
 # Spreadsheets count days from here, and wrongly include 29 February 1900.
 SERIAL_ORIGIN, SERIALS = np.datetime64("1899-12-30", "us"), (61, 2_958_466)
 
@@ -79,22 +89,54 @@ def assemble(
         except InputError as fault:
             # Without its traceback, a fault does not keep the file's cells in memory.
             faults[name] = InputError(fault.cause, context.source.path, fault.place)
-    return Dataset(pd.DataFrame(table, pd.RangeIndex(size), copy=False), [*counts], faults=faults)
+    return Dataset(size, table, [*counts], faults=faults)
+
+
+def typed_dataset(
+    holds_text: Sequence[tuple[object, bool]],
+    attrs: Mapping[Any, Any],
+    source: DataFile,
+    wanted: Wanted,
+    read: Callable[[list[int]], list[Column]],
+) -> Dataset:
+    """The wanted columns of a file whose columns have types of their own.
+
+    `holds_text` gives each column's name, and whether its type is text. `attrs` may have `labels`
+    and `value_labels` by name. `read` returns the columns at the positions that it is given.
+    """
+    names = column_names(written for written, _ in holds_text)
+    positions = [at for at, name in enumerate(names) if wanted(name)]
+    # Without a column, some libraries do not count the rows.
+    columns = dict(zip(positions or [0], read(positions or [0]), strict=False))
+    size = max(map(len, columns.values()), default=0)
+    labels: dict[str, str] = {}
+    value_labels: dict[str, dict[float, str]] = {}
+    for (written, _), name in zip(holds_text, names, strict=True):
+        if label := tidy(str(attrs.get("labels", {}).get(str(written)) or "")):
+            labels[name] = label
+        for code, text in attrs.get("value_labels", {}).get(str(written), {}).items():
+            # Codes that are not numbers are those of missing values or of text.
+            with suppress(ValueError):
+                if float(code) < FIRST_MISSING_CODE:
+                    value_labels.setdefault(name, {})[float(code)] = tidy(str(text))
+    text = [name for name, (_, is_text) in zip(names, holds_text, strict=True) if is_text]
+    dataset = assemble(names, columns if positions else {}, size, Context(source))
+    return replace(dataset, labels=labels, value_labels=value_labels, text=text)
 
 
 def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
-def convert(name: str, column: Column, context: Context) -> Array | pd.Categorical:
+def convert(name: str, column: Column, context: Context) -> Value:
     source = context.source
-    if isinstance(column, pd.Series) and isinstance(column.dtype, pd.CategoricalDtype):
+    if not isinstance(column, pa.ChunkedArray) and column.dtype.name == "category":
         return _factor(column, source.missing)
     try:
         values = _typed(name, _to_arrow(column, source.timezone), context)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, TypeError, OverflowError):
         raise InputError(f"column {quoted(name)} holds neither numbers, text nor dates") from None
-    if values.dtype != np.float64:
+    if isinstance(values, Text) or values.dtype != np.float64:
         return values
     for mark in source.missing:
         # `missing: -99` covers -99.0 too, and -99.9 covers its value in single precision.
@@ -117,9 +159,9 @@ def convert(name: str, column: Column, context: Context) -> Array | pd.Categoric
 
 def _to_arrow(column: Column, timezone: str | None) -> pa.ChunkedArray:
     """Times with a zone become those of its clock, since in UTC they may fall on another day."""
-    if not isinstance(column, pd.Series):
+    if isinstance(column, pa.ChunkedArray):
         return column
-    if isinstance(column.dtype, pd.PeriodDtype):
+    if column.dtype.name.startswith("period"):
         column = column.dt.start_time
     elif column.dtype.kind == "M" and column.dt.tz:
         column = column.dt.tz_convert(timezone or column.dt.tz).dt.tz_localize(None)
@@ -127,13 +169,15 @@ def _to_arrow(column: Column, timezone: str | None) -> pa.ChunkedArray:
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
 
 
-def _typed(name: str, column: pa.ChunkedArray, context: Context) -> Array | pd.Categorical:
+def _typed(name: str, column: pa.ChunkedArray, context: Context) -> Value:
     kind, source = column.type, context.source
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return column.to_numpy().astype(DATE_TYPE)
     is_exact_integer = pa.types.is_integer(kind) and not is_too_large(column)
     if pa.types.is_floating(kind) or pa.types.is_boolean(kind) or is_exact_integer:
-        return column.cast(pa.float64()).to_numpy()
+        column = column.cast(pa.uint8()) if pa.types.is_boolean(kind) else column
+        whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        return to_numpy(whole, np.float64("nan"))
     column = column.cast(pa.string())
     if name not in source.text and (numbers := plain_numbers(column, context)) is not None:
         return numbers
@@ -151,24 +195,26 @@ def _typed(name: str, column: pa.ChunkedArray, context: Context) -> Array | pd.C
     return _categories(cells if _keeps_na(cells) else cells.without(cells.among(["NA"])))
 
 
-def _factor(column: pd.Series, missing: Sequence[str]) -> pd.Categorical:
+def _factor(column: pd.Series, missing: Sequence[str]) -> Text:
     """A column that its file declares to be categories keeps their order."""
     names = [
         number_text(level) if isinstance(level, float) else tidy(str(level))
         for level in column.cat.categories
     ]
-    levels = pd.Index(names, dtype="str").unique().difference(missing, sort=False)
-    codes = np.append(levels.get_indexer(names), -1)[column.cat.codes]
-    return pd.Categorical.from_codes(codes, levels)
+    levels = [name for name in dict.fromkeys(names) if name not in missing]
+    positions = {level: at for at, level in enumerate(levels)}
+    codes = np.array([*(positions.get(name, -1) for name in names), -1], np.int32)
+    return Text(codes[column.cat.codes], tuple(levels))
 
 
-def _categories(cells: Cells) -> pd.Categorical:
+def _categories(cells: Cells) -> Text:
     """With sorted levels, so that the order of the rows does not choose a reference level."""
-    names = pd.Series(cells.values, dtype="str")
     untidy = ~cells.matching("[!-~]+(?: [!-~]+)*")
-    names[untidy] = [tidy(name) for name in names[untidy]]
-    codes, levels = pd.factorize(names, sort=True)
-    return pd.Categorical.from_codes(cells.spread(codes.astype(np.int32), -1), levels)
+    tidied = pa.array(map(tidy, cells.values.filter(untidy).to_pylist()), pa.string())
+    names = pc.replace_with_mask(cells.values, untidy, tidied)
+    levels = names.unique().sort()
+    codes = pc.index_in(names, levels).to_numpy()
+    return Text(cells.spread(codes, -1), tuple(levels.to_pylist()))
 
 
 def _keeps_na(cells: Cells) -> bool:
@@ -184,10 +230,9 @@ def _keeps_na(cells: Cells) -> bool:
 
 def _refuse_mixed_case(cells: Cells) -> None:
     """Female and female would become two categories. Codes such as aB3 and Ab3 are two."""
-    words = pd.Series(cells.values.filter(cells.matching(r"[^0-9]{2,}")).unique(), dtype="str")
-    lower = words.str.lower()
-    if (repeated := lower.duplicated()).any():
-        first, second = words[lower == lower[repeated].iloc[0]].iloc[:2]
-        advice = f"spell them alike or, if they are two categories, write {cells.keep_as_text}"
-        cause = f"differs from {quoted(first)} only in its capitals; {advice}"
-        raise cells.fault(cells.among([second]), cause)
+    spellings: dict[str, str] = {}
+    for word in cells.values.filter(cells.matching(r"[^0-9]{2,}")).to_pylist():
+        if (first := spellings.setdefault(word.lower(), word)) != word:
+            advice = f"spell them alike or, if they are two categories, write {cells.keep_as_text}"
+            cause = f"differs from {quoted(first)} only in its capitals; {advice}"
+            raise cells.fault(cells.among([word]), cause)

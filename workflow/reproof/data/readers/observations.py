@@ -239,7 +239,8 @@ class Grid:
             is_number = self.kept & ~matches(text := self._text(at), r".*\pL\pL.*")
             with suppress(InputError):
                 values = convert("", pc.if_else(is_number, text, None), self.context)
-                found += [values] if values.dtype == float else []
+                if isinstance(values, np.ndarray) and values.dtype == float:
+                    found.append(values)
         return np.column_stack(found)
 
     def _skip_totals(self, on_request: bool) -> None:

@@ -52,7 +52,7 @@ FORMATS = (
     Format("Stata data", "typed_files.read_stata", ".dta", "encoding"),
     Format("SPSS data", "typed_files.read_spss_or_sas", ".sav .zsav", "encoding"),
     Format("SAS data", "typed_files.read_spss_or_sas", ".sas7bdat .xpt", "encoding"),
-    Format("Parquet", "typed_files.read_parquet", ".parquet", "timezone"),
+    Format("Parquet", "parquet.read_parquet", ".parquet", "timezone"),
     Format("R data", "typed_files.read_r", ".rda .rdata .rds", "table encoding timezone"),
 )
 BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes.split()}

@@ -1,10 +1,8 @@
-"""Formats whose columns have types of their own: Stata, SPSS, SAS, R, Parquet and pandas."""
+"""Data that are read through pandas: DataFrames, and the files of Stata, SPSS, SAS and R."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta, timezone
 from pathlib import Path
 from typing import Any
@@ -14,16 +12,13 @@ import numpy as np
 import pandas as pd
 
 from reproof.data.dataset import Dataset, Wanted, every_column
-from reproof.data.readers.cells import Context, option
-from reproof.data.readers.columns import assemble, check_size, column_names
-from reproof.data.readers.rows import tidy
+from reproof.data.readers.cells import option
+from reproof.data.readers.columns import check_size, typed_dataset
 from reproof.errors import InputError, listed, quoted, unknown
-from reproof.expressions.values import Array
+from reproof.expressions.values import Array, is_date
 from reproof.spec.source import DataFile
 
 CELLS_AT_ONCE = 4_000_000
-# Stata's value labels give .a to .z the codes from here on.
-FIRST_MISSING_CODE = 2_147_483_621
 MONTHS_PER_PERIOD = {"m": 1, "q": 3, "h": 6}
 # R shows a time without a zone in that of whichever computer it runs on.
 NO_ZONE = timezone(timedelta(0), "unknown")
@@ -31,14 +26,10 @@ NO_ZONE = timezone(timedelta(0), "unknown")
 
 def from_frame(frame: pd.DataFrame, source: DataFile, wanted: Wanted = every_column) -> Dataset:
     """An index with names, or with dates, becomes columns. Labels come from `frame.attrs`."""
-    frame = _index_as_columns(frame)
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("`data` is a pandas DataFrame; a file is named in the study")
+    frame = index_as_columns(frame)
     return _dataset(frame.dtypes, frame.attrs, source, wanted, lambda at: frame.iloc[:, at])
-
-
-def _index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
-        return frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
-    return frame
 
 
 def _dataset(
@@ -48,50 +39,17 @@ def _dataset(
     wanted: Wanted,
     read: Callable[[list[int]], pd.DataFrame],
 ) -> Dataset:
-    """`types` has every column's dtype by name, and `read` gives the columns at some positions."""
-    names = column_names(types.index)
-    positions = [at for at, name in enumerate(names) if wanted(name)]
-    # Without a column, some libraries do not count the rows.
-    frame = read(positions or [0])
-    columns = {at: frame.iloc[:, index] for index, at in enumerate(positions)}
-    size, frame = len(frame), None
-    labels: dict[str, str] = {}
-    value_labels: dict[str, dict[float, str]] = {}
-    for written, name in zip(map(str, types.index), names, strict=True):
-        if label := tidy(str(attrs.get("labels", {}).get(written) or "")):
-            labels[name] = label
-        for code, text in attrs.get("value_labels", {}).get(written, {}).items():
-            # Codes that are not numbers are those of missing values or of text.
-            with suppress(ValueError):
-                if float(code) < FIRST_MISSING_CODE:
-                    value_labels.setdefault(name, {})[float(code)] = tidy(str(text))
-    text = [name for name, dtype in zip(names, types, strict=True) if dtype.kind == "O"]
-    dataset = assemble(names, columns, size, Context(source))
-    return replace(dataset, labels=labels, value_labels=value_labels, text=text)
+    """As `typed_dataset`, from every column's dtype and a reader of DataFrames."""
+    holds_text = [(name, dtype.kind == "O") for name, dtype in types.items()]
+    return typed_dataset(
+        holds_text, attrs, source, wanted, lambda at: [column for _, column in read(at).items()]
+    )
 
 
-def read_parquet(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
-    import pyarrow.parquet as pq
-
-    metadata, schema = pq.read_metadata(path), pq.read_schema(path)
-    # Beside a missing value, pandas would otherwise round long integers to doubles.
-    exact = {"integer_object_nulls": True}
-    index = pd.read_parquet(path, columns=[]).index
-    empty = schema.empty_table().to_pandas().set_axis(index[:0])
-    types = _index_as_columns(empty).dtypes
-    in_index = (schema.pandas_metadata or {}).get("index_columns", [])
-    fields = [name for name in schema.names if name not in in_index]
-    levels = len(types) - len(fields)
-
-    def read(positions: list[int]) -> pd.DataFrame:
-        check_size(metadata.num_rows, len(positions))
-        chosen = [fields[at - levels] for at in positions if at >= levels]
-        frame = pd.read_parquet(path, columns=chosen, to_pandas_kwargs=exact)
-        kept = [at for at in positions if at < levels] + [*range(levels, levels + len(chosen))]
-        return frame.reset_index(drop=not levels, allow_duplicates=True).iloc[:, kept]
-
-    attrs = json.loads((schema.metadata or {}).get(b"PANDAS_ATTRS", "{}"))
-    return _dataset(types, attrs, source, wanted, read)
+def index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
+        return frame.reset_index(drop=set(frame.index.names) <= set(frame.columns))
+    return frame
 
 
 def read_stata(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
@@ -221,13 +179,13 @@ def read_r(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
             pairs = zip(codes.value, attribute(codes, "names"), strict=False)
             frame.attrs["value_labels"][name] = {str(code): text for code, text in pairs}
     dataset = from_frame(frame, source, wanted)
-    for name in dataset.table.select_dtypes("datetime"):
-        is_zoneless = getattr(frame.dtypes.get(name), "tz", None) is NO_ZONE
-        if is_zoneless and not source.timezone and dataset.table[name].dt.hour.any():
+    for name, values in list(dataset.columns.items()):
+        is_zoneless = is_date(values) and getattr(frame.dtypes.get(name), "tz", None) is NO_ZONE
+        if is_zoneless and not source.timezone and pd.Series(values).dt.hour.any():
             advice = f"write the zone it was made in, as in {option('timezone: Europe/Berlin')}"
             cause = f"column {quoted(name)} has no time zone, so its days are unclear; {advice}"
             dataset.faults[name] = InputError(cause, source.path)
-            del dataset.table[name]
+            del dataset.columns[name]
     return dataset
 
 

@@ -241,8 +241,9 @@ def _coding(terms: tuple[tuple[int, ...], ...], has_levels: tuple[bool, ...]) ->
 
     formulaic decides this on placeholder data, so that it never evaluates what a user wrote.
     """
-    if not any(has_levels):
-        return [[[(index, False) for index in term]] for term in terms]
+    # Without categories, or with only main effects beside an intercept, there is nothing to decide.
+    if not any(has_levels) or (terms[0] == () and max(map(len, terms)) == 1):
+        return [[[(index, has_levels[index]) for index in term]] for term in terms]
     import pandas as pd
     from formulaic import Formula
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from reproof.data.conversion import to_series
 from reproof.data.frame import Frame, SampleScope
 from reproof.data.timeline import Timeline
 from reproof.errors import InputError, Place, listed, nowhere, quoted
@@ -110,8 +111,6 @@ class Sample:
     def to_pandas(self, names: Iterable[str] | None = None) -> "pd.DataFrame":
         """These columns, or else all usable ones, for a library that takes a DataFrame."""
         import pandas as pd
-
-        from reproof.data.store import to_series
 
         frame = self.frame if names else self.frame.with_columns(self.frame.names)
         names = names or (name for name in frame.names if name not in frame.faults)

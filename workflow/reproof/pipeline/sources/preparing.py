@@ -75,10 +75,10 @@ def files_behind(study: Study, project: Project) -> list[str]:
 
 def _sources_behind(files: list[str], project: Project) -> Sources:
     """Reading no script if none is needed, so that a broken one stops only those who use it."""
-    from reproof.pipeline.planning.validation import plan_preparation
-
     preparations: dict[str, PreparationPlan] = {}
     for path in project.preparing_scripts() if any(map(PREPARED.fullmatch, files)) else ():
+        from reproof.pipeline.planning.validation import plan_preparation
+
         if plan := plan_preparation(path, project)[0]:
             preparations[from_project_root(project.prepared(path), project)] = plan
     return Sources(project, preparations, {})
