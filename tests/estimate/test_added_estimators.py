@@ -113,7 +113,7 @@ def test_an_estimator_may_call_the_studys_script(panel, numbers_of, tmp_path):
 @pytest.mark.parametrize(
     ("model", "cause"),
     [
-        (GAP | {"effects": "d"}, "`estimator: group_gap` does not support residuals, predictions"),
+        (GAP | {"effects": "d"}, "`estimator: group_gap` does not support `effects`"),
         (GAP | {"bootstrap": "pairs"}, "`estimator: group_gap` does not support `bootstrap`"),
         (GAP | {"cluster": "firm"}, "`estimator: group_gap` does not support `cluster`"),
         (GAP | {"shape": 1}, "`estimator: group_gap` does not support `shape`"),

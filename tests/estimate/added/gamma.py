@@ -38,4 +38,4 @@ class Gamma(MatrixEstimator):
         return GeneralResponse(lambda coefficients, x: np.exp(x @ coefficients), estimate)
 
     def refitter(self, sample, estimate):
-        return refit_on_copies(self, sample, estimate)
+        return refit_on_copies(self.fit, sample, estimate)

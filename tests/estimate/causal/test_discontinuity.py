@@ -96,7 +96,7 @@ def test_the_gap_in_the_figure_is_the_estimate(data, rule, tmp_path):
         ({"running": "kind"}, "kind"),
         ({"bootstrap": "pairs"}, "does not support `bootstrap`"),
         ({"absorb": "firm"}, "does not support `absorb`"),
-        ({"effects": "z1"}, "does not support residuals"),
+        ({"effects": "z1"}, "does not support `effects`"),
         ({"cluster": ["firm", "year"]}, "two `cluster` columns"),
         ({"cluster": "d"}, "too few clusters"),
         ({"bandwidth": 1, "bandwidth_rule": "cerrd"}, "`bandwidth` is given"),

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -73,6 +73,10 @@ class Estimate:
         root = jacobian @ self.root
         size = np.matvec(np.abs(jacobian), np.linalg.norm(self.root, axis=-1))
         return np.asarray(root * ~(np.linalg.norm(root, axis=-1) < CANCELLED * size)[..., None])
+
+    def with_statistics(self, statistics: dict[str, Any]) -> "Estimate":
+        """A copy with these statistics added, in place of any that have the same keys."""
+        return replace(self, statistics=self.statistics | statistics)
 
     def write(self, folder: Path) -> None:
         content = vars(self) | {

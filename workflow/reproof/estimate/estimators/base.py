@@ -13,12 +13,13 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar
 
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, model_validator
 
 from reproof.errors import InputError, Place, nowhere
-from reproof.spec.model import Model
+from reproof.spec.conventions import ConventionKeys
+from reproof.spec.model import VARIATION, Model
 
 if TYPE_CHECKING:
     from reproof.data.frame import Frame
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
     from reproof.spec.project import Project
 
 Refit = Callable[["Array"], "Array"]
-"""From how often each row is drawn (draws, n) to the coefficients (draws, terms), or NaN."""
+"""Maps how often each row is drawn (draws, n) to coefficients (draws, terms), or to NaN."""
+Other = TypeVar("Other", bound="Estimator")
 
 
 class Workspace(Protocol):
@@ -55,8 +57,28 @@ class Estimator(Model):
 
     needs_data: ClassVar[bool] = True
     """Whether it is fitted on data. If not, its sample is empty, and nothing can refit it."""
+    supported_switches: ClassVar[tuple[str, ...] | None] = None
+    """If its method fixes its conventions, the switches that still apply. None allows them all."""
 
     _workspace: Workspace | None = PrivateAttr(None)
+
+    @model_validator(mode="after")
+    def _refuse_unsupported_keys(self) -> Self:
+        self.refuse(*(key for key in self.switches if key not in self.switches_in_force))
+        if type(self).response is Estimator.response:
+            self.refuse("effects", "effects_at", "predictions")
+        return self
+
+    def refuse(self, *keys: str) -> None:
+        """For use in a validator: refuse any of these keys that the model sets."""
+        for key in keys:
+            if key in self.model_fields_set and getattr(self, key):
+                raise ValueError(self.unsupported(f"`{key}`"))
+
+    @property
+    def switches_in_force(self) -> dict[str, Any]:
+        switches, supported = super().switches_in_force, self.supported_switches
+        return {k: v for k, v in switches.items() if supported is None or k in supported}
 
     def attach(self, workspace: Workspace) -> None:
         """Make `workspace` available. The study's results do this before anything is fitted."""
@@ -71,6 +93,14 @@ class Estimator(Model):
         found = super().changed(**keys)
         found._workspace = self._workspace
         return found
+
+    def auxiliary(self, estimator: type[Other], **keys: Any) -> Other:
+        """A model of another estimator, with this one's weights, covariance and conventions."""
+        shared = {"vcov", "lags", "cluster", "weights", "frequency", *ConventionKeys.model_fields}
+        keys = self.model_dump(include=shared, exclude_unset=True) | keys
+        # The study's `like` may have a command for the other estimator, and none for this one.
+        keys["like"] = self.program or "reproof"
+        return estimator.model_validate(keys, context=VARIATION).under(self._study, self._entity)
 
     def script_function(self) -> str | None:
         """The function of the study's script that the fit calls. An edit to it refits."""
@@ -96,14 +126,21 @@ class Estimator(Model):
         """The same numbers as `fit`, for robustness checks and hints, which fit many times."""
         return self.fit(sample)
 
+    def response(self, design: Design, estimate: Estimate) -> Response | dict[str, Response] | None:
+        """The mean outcome as a function of `x`, or one such function for each outcome level.
+
+        Without one, there are no residuals, predictions, partial effects or forecasts.
+        """
+        return None
+
     def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
         """How the bootstrap refits a resample. `refit_on_copies` suits most estimators."""
         raise InputError(self.unsupported("`bootstrap`"))
 
     def designs(self, sample: Sample) -> dict[str, Design]:
-        """The matrices behind the fit, under "", and behind any stage that has its own rows.
+        """The design of the fit, under the key "", and that of each stage that has its own rows.
 
-        A replication package shares a private fit's numbers only where these show them to be safe.
+        `reproof package` inspects them to decide whether a fit on confidential data may be shared.
         """
         from reproof.estimate.design.matrices import Design
 
@@ -133,13 +170,6 @@ class MatrixEstimator(Estimator):
     @abstractmethod
     def fit_design(self, design: Design) -> Estimate:
         """The reported fit. Its first terms are usually `design.structure`."""
-
-    def response(self, design: Design, estimate: Estimate) -> Response | dict[str, Response] | None:
-        """The mean outcome as a function of `x`, or one such function for each outcome level.
-
-        Without one, there are no residuals, predictions, partial effects or forecasts.
-        """
-        return None
 
     @staticmethod
     def design(sample: Sample) -> Design:

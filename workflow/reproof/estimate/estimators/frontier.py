@@ -10,7 +10,7 @@ from reproof.estimate.covariance import is_robust, robust_meat, sandwich_root
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import MatrixEstimator, Refit
-from reproof.estimate.estimators.toolkit import make_estimate, slopes_chi2
+from reproof.estimate.estimators.toolkit import boundary_test, make_estimate, slopes_chi2
 from reproof.estimate.postestimation.response import IndexResponse, Response, identity
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.frontier import Frontier, inefficiency, solve_frontier
@@ -108,9 +108,7 @@ def _tests_against_least_squares(design: Design, model: Model, found: Frontier) 
     if robust:
         # A likelihood ratio takes the rows as independent draws from the model.
         return skewness
-    ratio = 2 * (found.loglik - found.ols_loglik)
-    # λ = 0 is on the boundary, so the statistic is zero in half of all samples.
-    return skewness | {"lr_ols/statistic": ratio, "lr_ols/p": scipy.special.chdtrc(1, ratio) / 2}
+    return skewness | boundary_test("lr_ols", 2 * (found.loglik - found.ols_loglik))
 
 
 def _skewness_error(design: Design, model: Model) -> Array:

@@ -42,14 +42,7 @@ def with_separate_errors(
             )
         if np.isnan(errors[involved]).any():
             raise InputError(f"{quoted(name)} involves a term that has no standard error")
+    # A zero marks an unknown error (see `Estimate.degenerate`); NaN would spread to other terms.
     root = np.diag(np.nan_to_num(errors))
     found = make_estimate(model, sample, terms, coefficients, root, statistics)
-    # Zeros keep one unknown error from spoiling the others' derived values; its keys are left out.
-    unknown = {
-        f"{name}/{statistic}": np.nan
-        for name, error in zip(names, errors, strict=True)
-        for statistic in ("se", "ci_low", "ci_high")
-        if np.isnan(error)
-    }
-    covariance = np.where(np.eye(len(names)), found.covariance, np.nan)
-    return replace(found, covariance=covariance, statistics=unknown | found.statistics)
+    return replace(found, covariance=np.where(np.eye(len(names)), found.covariance, np.nan))

@@ -1,18 +1,20 @@
 """Helpers for writing an estimator: its record, the test of its slopes, and a general bootstrap."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import scipy
 
 from reproof.errors import InputError, quoted
 from reproof.estimate.covariance import cluster_count, describe_errors, inference_df
 from reproof.estimate.design.columns import term_of
 from reproof.estimate.design.matrices import Design
+from reproof.estimate.design.resamples import copies_of
 from reproof.estimate.design.sample import SEPARATION, SINGLETONS, Sample
-from reproof.estimate.estimators.base import Estimator, Refit
+from reproof.estimate.estimators.base import Refit
 from reproof.estimate.goodness_of_fit import information_criteria
 from reproof.estimate.postestimation.inference import critical_value, wald_by_root
 from reproof.estimate.record import Estimate
@@ -101,28 +103,44 @@ def slopes_chi2(design: Design, coefficients: Array, root: Array) -> dict[str, A
     return {"df_model": slopes.stop - slopes.start, "chi2": statistic, "chi2_p": p}
 
 
-def refuse_predictions(model: Model) -> None:
-    """For the validator of an estimator that has no response function."""
-    for key in ("effects", "effects_at", "predictions"):
-        if getattr(model, key):
-            raise ValueError(model.unsupported(f"`{key}`"))
+def chi2_test(name: str, statistic: float, df: int) -> dict[str, Any]:
+    """The keys of a chi-squared test: `<name>/statistic` and `<name>/p`."""
+    return {f"{name}/statistic": statistic, f"{name}/p": scipy.special.chdtrc(df, statistic)}
 
 
-def refit_on_copies(model: Estimator, sample: Sample, estimate: Estimate) -> Refit:
-    """A bootstrap for any estimator that treats rows alike: fit each resample from scratch.
+def boundary_test(name: str, ratio: Any) -> dict[str, Any]:
+    """The likelihood-ratio test that a variance is zero: Stata's chibar2(01).
 
-    It does not suit one that groups rows by a column, since two copies of a group would merge.
+    The null is on the boundary, so under it the statistic is zero in half of all samples.
+    """
+    p = np.where(ratio == 0, 1.0, scipy.special.chdtrc(1, ratio) / 2)
+    return {f"{name}/statistic": ratio, f"{name}/p": p}
+
+
+def refit_each(estimate: Estimate, coefficients_of: Callable[[Array], Array]) -> Refit:
+    """A bootstrap that fits one draw at a time. A draw that raises `InputError` gives NaN."""
+
+    def refit(draws: Array) -> Array:
+        found = np.full((len(draws), len(estimate.terms)), np.nan)
+        for draw, counts in enumerate(draws):
+            with suppress(InputError):
+                found[draw] = coefficients_of(counts)
+        return found
+
+    return refit
+
+
+def refit_on_copies(fit: Callable[[Sample], Estimate], sample: Sample, estimate: Estimate) -> Refit:
+    """A bootstrap for almost any estimator: repeat the drawn rows, and call `fit` on them.
+
+    Each copy of a cluster is a new one in `sample.clusters`, but keeps its values in the data. So
+    this does not suit an estimator that groups the rows by a column of its own.
     """
 
-    def one(counts: Array) -> Array:
-        if sample.frequency is None:
-            resample = sample.take(np.repeat(np.arange(len(counts)), counts.astype(int)))
-        else:
-            resample = replace(sample, frequency=counts * sample.frequency)
-            resample = resample.take(np.flatnonzero(counts))
-        with suppress(InputError):
-            if (found := model.fit_quickly(resample)).terms == estimate.terms:
-                return found.coefficients
-        return np.full(len(estimate.terms), np.nan)
+    def coefficients_of(counts: Array) -> Array:
+        found = fit(copies_of(sample, counts))
+        if found.terms != estimate.terms:
+            raise InputError("this draw has other terms than the sample")
+        return found.coefficients
 
-    return lambda draws: np.array([one(counts) for counts in draws])
+    return refit_each(estimate, coefficients_of)

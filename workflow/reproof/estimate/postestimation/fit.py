@@ -11,7 +11,7 @@ from reproof.data.frame import Frame
 from reproof.errors import InputError, listed, quoted, unknown
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
-from reproof.estimate.estimators.base import Estimator, MatrixEstimator
+from reproof.estimate.estimators.base import Estimator
 from reproof.estimate.postestimation.inference import Inference, delta_method
 from reproof.estimate.postestimation.response import Response
 from reproof.estimate.record import Estimate
@@ -59,9 +59,9 @@ class Fit:
     @cached_property
     def responses(self) -> dict[str, Response]:
         """By the outcome's level, or under "" if there is just one. Some estimators have none."""
-        if not isinstance(self.model, MatrixEstimator):
+        if not isinstance(self.sample, Design):
             return {}
-        found = self.model.response(self.design, self.estimate)
+        found = self.model.response(self.sample, self.estimate)
         return found if isinstance(found, dict) else {"": found} if found else {}
 
     @property

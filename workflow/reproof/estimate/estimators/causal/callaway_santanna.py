@@ -8,18 +8,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from reproof.errors import InputError, quoted
 from reproof.estimate.estimators.binary import Logit
 from reproof.estimate.estimators.causal.adoption import Adoption, Cells, cell_name
 from reproof.estimate.solvers.least_squares import least_squares
-from reproof.estimate.solvers.newton import Batch, maximise, weighted_gram
 from reproof.expressions.values import Array
 
 Adjustment = Literal["doubly_robust", "regression", "weighting"]
 # R's did leaves out a comparison unit that is at least this likely to be treated.
 TRIMMED_FROM = 0.995
+PROPENSITY_MODEL = Logit(formula="treated ~ covariates")
 
 
 def callaway_santanna(
@@ -101,26 +100,14 @@ class _Comparison:
         """Each unit's chance of treatment by a logit, and the root of its inverse information."""
         given = [x, treated, weights]
         if not self._last or not all(map(np.array_equal, given, self._last)):
-            batch = Batch.of(treated, x, weights)
-            # The start is the fit of an intercept alone, in the batch's orthonormal basis.
-            share = np.average(treated, weights=weights)
-            start = scipy.special.logit(share) * np.vecmat(batch.shares, batch.x)
-            found = maximise(_logit, batch, start)
-            if np.isnan(found.parameters).any():
+            coefficients = PROPENSITY_MODEL.solve(treated, x, weights)
+            if np.isnan(coefficients).any():
                 raise InputError(
                     f"the propensity score for {quoted(name)} cannot be fitted: the covariates are "
                     "collinear, or tell the cohort from its comparison units perfectly; "
                     "use fewer, or `adjustment: regression`"
                 )
-            chance = scipy.special.expit(batch.x[0] @ found.parameters[0])
-            self._last = [*given, chance, batch.root[0] @ found.root[0] / np.sqrt(weights.sum())]
+            chance, variance, _ = Logit.inverse_link(x @ coefficients)
+            root = least_squares(chance, x * np.sqrt(weights * variance)[:, None]).root
+            self._last = [*given, chance, root]
         return self._last[len(given) :]
-
-
-def _logit(parameters: Array, y: Array, x: Array, shares: Array) -> tuple[Array, Array, Array]:
-    value, slope, curvature = Logit.loglik(y, np.matvec(x, parameters))
-    return (
-        np.vecdot(value, shares),
-        np.vecmat(slope * shares, x),
-        weighted_gram(x, curvature * shares),
-    )

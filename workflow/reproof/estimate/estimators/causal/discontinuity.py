@@ -65,6 +65,7 @@ class Discontinuity(MatrixEstimator):
     covariances = ("hc0", "hc1", "hc2", "hc3")
     small_sample = LIKELIHOOD_CONVENTIONS
     programs = {"stata": replace(LIKELIHOOD_CONVENTIONS, collinear="drop")}
+    supported_switches = ("collinear",)
     labels = {
         "first_stage": "First stage",
         "bandwidth": "Bandwidth",
@@ -91,14 +92,9 @@ class Discontinuity(MatrixEstimator):
         if self.vcov == "classical" and "vcov" in self.model_fields_set:
             reason = "; leave `vcov` out for nearest-neighbour errors"
             raise ValueError(self.unsupported("`vcov: classical`") + reason)
-        for key in self.switches.keys() - {"collinear"}:
-            raise ValueError(self.unsupported(f"`{key}`"))
+        if len(self.cluster) > 1:
+            raise ValueError(self.unsupported("two `cluster` columns"))
         return self
-
-    @property
-    def switches_in_force(self) -> dict[str, Any]:
-        """rdrobust has its own small-sample rules, which the study's switches do not change."""
-        return {k: v for k, v in super().switches_in_force.items() if k == "collinear"}
 
     def columns(self) -> dict[str, list[str]]:
         own = {"running": [self.running], "fuzzy": [self.fuzzy] if self.fuzzy else []}
@@ -178,8 +174,6 @@ class Discontinuity(MatrixEstimator):
                 f"the cutoff {self.cutoff:g} must lie inside the range of {quoted(self.running)}, "
                 f"which is {running.min():g} to {running.max():g}"
             )
-        if len(self.cluster) > 1:
-            raise InputError(self.unsupported("two `cluster` columns"))
         covariates = design.x[:, int(design.has_intercept) :]
         vce = {"classical": "nn", "robust": "hc1"}.get(self.vcov, self.vcov)
         printed = io.StringIO()

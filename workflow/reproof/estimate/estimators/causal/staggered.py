@@ -15,7 +15,7 @@ from reproof.estimate.estimators.base import MatrixEstimator, Refit
 from reproof.estimate.estimators.causal.adoption import Adoption, Cells, cell_name
 from reproof.estimate.estimators.causal.callaway_santanna import Adjustment, callaway_santanna
 from reproof.estimate.estimators.causal.two_way import imputation, leads, sun_abraham
-from reproof.estimate.estimators.toolkit import make_estimate
+from reproof.estimate.estimators.toolkit import make_estimate, refit_each
 from reproof.estimate.postestimation.inference import square_root, wald
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.fixed_effects import nested
@@ -71,6 +71,7 @@ class StaggeredAdoption(MatrixEstimator):
     options = ("cluster", "weights")
     covariances = ("hc1",)
     small_sample = LIKELIHOOD_CONVENTIONS
+    supported_switches = ()
     needs_panel = True
     labels = {"pretrend": "Test of parallel trends", "n_units": "Units", "n_cohorts": "Cohorts"}
 
@@ -84,18 +85,11 @@ class StaggeredAdoption(MatrixEstimator):
             raise ValueError(self.unsupported(f"`vcov: {self.vcov}`") + reason)
         if len(self.cluster) > 1:
             raise ValueError(self.unsupported("two `cluster` columns"))
-        for key in self.switches:
-            raise ValueError(self.unsupported(f"`{key}`"))
         return self
 
     def preset(self, program: Program) -> Conventions | None:
         commands = {"callaway_santanna": "stata", "sun_abraham": "fixest"}
         return self.small_sample if commands.get(self.method) == program else None
-
-    @property
-    def switches_in_force(self) -> dict[str, Any]:
-        """None: each method has its authors' small-sample rule."""
-        return {}
 
     @property
     def conventions(self) -> Conventions:
@@ -161,16 +155,13 @@ class StaggeredAdoption(MatrixEstimator):
         """A unit that is drawn twice has twice its weight, which leaves every method unchanged."""
         design = self.design(sample)
 
-        def one(counts: Array) -> Array:
+        def coefficients_of(counts: Array) -> Array:
             drawn = replace(design, weights=design.weighted(counts)).take(np.flatnonzero(counts))
-            try:
-                effects = self._effects(self._adoption(drawn), cluster_count(design))
-            except InputError:
-                return np.full(len(estimate.terms), np.nan)
+            effects = self._effects(self._adoption(drawn), cluster_count(design))
             by_name = dict(zip((t.name for t in effects.terms), effects.coefficients, strict=True))
             return np.array([by_name.get(name, np.nan) for name in estimate.terms])
 
-        return lambda draws: np.array([one(counts) for counts in draws])
+        return refit_each(estimate, coefficients_of)
 
     def _adoption(self, design: Design) -> Adoption:
         time, entity = str(design.frame.time), str(design.frame.entity)

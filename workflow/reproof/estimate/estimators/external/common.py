@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 from pydantic import model_validator
 
@@ -33,18 +33,12 @@ class ExternalEstimator(Estimator):
 
     covariances = ("classical",)
     small_sample = LIKELIHOOD_CONVENTIONS
+    supported_switches = ()
 
     @model_validator(mode="after")
     def _refuse_unused_keys(self) -> Self:
-        for key in ("formula", "vcov", "effects", "effects_at", "predictions", *self.switches):
-            if key in self.model_fields_set and getattr(self, key):
-                raise ValueError(self.unsupported(f"`{key}`"))
+        self.refuse("formula", "vcov")
         return self
-
-    @property
-    def switches_in_force(self) -> dict[str, Any]:
-        """None: the study's conventions cannot reach a fit that is computed elsewhere."""
-        return {}
 
     def unsupported(self, what: str) -> str:
         return f"a model with `{self.estimator}` does not support {what}"

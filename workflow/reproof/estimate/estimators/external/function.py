@@ -1,24 +1,19 @@
 """A model that a function of the study's script fits."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
 from reproof.errors import InputError
-from reproof.estimate.design.resamples import copies_of
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import Refit
 from reproof.estimate.estimators.external.common import ExternalEstimator
 from reproof.estimate.estimators.external.libraries import read_fitted
-from reproof.estimate.estimators.toolkit import make_estimate
+from reproof.estimate.estimators.toolkit import make_estimate, refit_on_copies
 from reproof.estimate.postestimation.inference import square_root
 from reproof.estimate.record import Estimate
-from reproof.expressions.values import Array
 from reproof.scripting.faults import script_faults
 from reproof.spec.simulation import Parameter
 
@@ -50,29 +45,25 @@ class ScriptFunction(ExternalEstimator):
         return self._fit(sample, self._rows(sample))
 
     def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
-        def one(counts: Array) -> Array:
-            resample = copies_of(sample, counts)
+        def fit(resample: Sample) -> Estimate:
             rows = self._rows(resample)
             # Each copy of a cluster is a unit of its own, as with Stata's idcluster().
             for name, codes in zip(self.cluster, resample.clusters, strict=True):
                 rows[name] = codes
-            with suppress(InputError):
-                if (found := self._fit(resample, rows)).terms == estimate.terms:
-                    return found.coefficients
-            return np.full(len(estimate.terms), np.nan)
+            return self._fit(resample, rows)
 
-        return lambda draws: np.array([one(counts) for counts in draws])
+        return refit_on_copies(fit, sample, estimate)
 
     @staticmethod
     def _rows(sample: Sample) -> Any:
         """The sample as a DataFrame. A level that it lacks would become an empty dummy."""
-        rows = replace(sample, frame=sample.frame.with_columns(sample.frame.names)).to_pandas()
+        rows = sample.to_pandas()
         for name in rows.select_dtypes("category"):
             rows[name] = rows[name].cat.remove_unused_categories()
         return rows
 
     def _fit(self, sample: Sample, rows: Any) -> Estimate:
-        function: Callable[..., Any] = self.workspace.function(self.function)
+        function = self.workspace.function(self.function)
         with script_faults(function):
             # A function that changes a list must not change it for the next fit.
             fitted = read_fitted(function(rows, **deepcopy(self.parameters)))

@@ -56,9 +56,9 @@ class ResultsFile(ExternalEstimator):
 
     @model_validator(mode="after")
     def _refuse_keys_that_need_data(self) -> Self:
-        given = {"data": self.data, "samples": self.samples != [ALL], "bootstrap": self.bootstrap}
-        for key in filter(given.get, given):
-            raise ValueError(self.unsupported(f"`{key}`"))
+        self.refuse("data", "bootstrap")
+        if self.samples != [ALL]:
+            self.refuse("samples")
         return self
 
     def input_files(self) -> list[Path]:
@@ -79,13 +79,13 @@ class ResultsFile(ExternalEstimator):
             statistics = {key: _single(table, name) for name, key in OF_THE_FIT.items()}
         estimates, errors = (table[name].to_numpy() for name in REQUIRED[1:])
         df, explains_p_values = _distribution(table)
-        # Such p-values are a bootstrap's, say, and the usual interval would contradict them.
-        given = {} if explains_p_values else {"conf.low": np.nan, "conf.high": np.nan}
-        given = table.assign(**{name: value for name, value in given.items() if name not in table})
-        statistics = {"n": np.nan} | {k: v for k, v in statistics.items() if not np.isnan(v)}
-        for name in filter(given.__contains__, OF_A_TERM):
-            keys = (f"{term.name}/{OF_A_TERM[name]}" for term in terms)
-            statistics |= dict(zip(keys, given[name], strict=True))
+        for name, key in OF_A_TERM.items():
+            keys = [f"{term.name}/{key}" for term in terms]
+            if name in table:
+                statistics |= dict(zip(keys, table[name], strict=True))
+            elif name.startswith("conf.") and not explains_p_values:
+                # The p-values are a bootstrap's, say, and the usual interval would contradict them.
+                statistics |= dict.fromkeys(keys, np.nan)
         found = with_separate_errors(self, sample, terms, estimates, errors, statistics)
         return self.described(replace(found, df=df))
 

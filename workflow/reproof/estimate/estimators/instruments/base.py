@@ -1,4 +1,4 @@
-"""The base of the estimators that improve on two-stage least squares."""
+"""What LIML and GMM share: their keys, first stages, instrument tests and bootstrap."""
 
 from abc import abstractmethod
 from dataclasses import replace
@@ -7,16 +7,17 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from reproof.errors import InputError
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.rank import require_identified
+from reproof.estimate.design.resamples import copies_of
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import MatrixEstimator, Refit
 from reproof.estimate.estimators.ols import LeastSquares
+from reproof.estimate.estimators.toolkit import refit_each
 from reproof.estimate.linear.fit import fit_linear
 from reproof.estimate.postestimation.response import IndexResponse, Response, identity
 from reproof.estimate.record import Estimate
-from reproof.expressions.values import Array, encode
+from reproof.expressions.values import Array
 from reproof.spec.conventions import LINEAR_CONVENTIONS, STATA_IVREGHDFE, STATA_IVREGRESS
 
 
@@ -59,24 +60,8 @@ class InstrumentalVariables(MatrixEstimator):
         return IndexResponse(identity, slopes, offset=design.y - design.x @ slopes - residuals)
 
     def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
-        design = self.design(sample)
+        def coefficients_of(counts: Array) -> Array:
+            require_identified(drawn := self.design(copies_of(sample, counts)))
+            return self.coefficients(drawn)
 
-        def one(counts: Array) -> Array:
-            drawn = self.resampled(design, counts)
-            try:
-                require_identified(drawn)
-                return self.coefficients(drawn)
-            except InputError:
-                return np.full(len(estimate.terms), np.nan)
-
-        return lambda draws: np.array([one(counts) for counts in draws])
-
-    def resampled(self, design: Design, counts: Array) -> Design:
-        """The design with each row drawn so many times. Each copy of a cluster is a new cluster."""
-        if not design.clusters:
-            return replace(design, frequency=counts * design.counts).take(np.flatnonzero(counts))
-        times = counts.astype(int)
-        rows = np.repeat(np.arange(len(times)), times)
-        copy = np.arange(len(rows)) - (times.cumsum() - times)[rows]
-        clusters = encode(design.clusters[0][rows] * times.max() + copy)[0]
-        return replace(design.take(rows), clusters=[clusters])
+        return refit_each(estimate, coefficients_of)

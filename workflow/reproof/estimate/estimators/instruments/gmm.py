@@ -1,19 +1,20 @@
 """Two-step efficient GMM.
 
-The weight matrix comes from the engine's own covariance code. linearmodels' takes no frequencies,
-two-way clusters or gaps in time.
+Given its weight matrix, the estimate is one least-squares solve, so all the work is in that matrix.
+It comes from the engine's covariance code and not from linearmodels' IVGMM, whose weight matrices
+take no frequency weights, two-way clusters or gaps in time.
 """
 
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from reproof.errors import InputError
 from reproof.estimate.covariance import is_robust, score_variance
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.estimators.instruments.base import InstrumentalVariables
+from reproof.estimate.estimators.toolkit import chi2_test
 from reproof.estimate.linear.fit import linear_estimate
 from reproof.estimate.linear.solve import solve_batch
 from reproof.estimate.record import Estimate
@@ -54,10 +55,7 @@ class TwoStepGmm(InstrumentalVariables):
         if (spare := len(design.instruments) - len(design.terms)) and not is_robust(self):
             explained = np.linalg.qr(np.asarray(design.whitened.z))[0].T @ solution.residuals
             statistic = design.n * (explained @ explained) / (residuals @ residuals)
-            tests |= {
-                "overid/statistic": statistic,
-                "overid/p": scipy.special.chdtrc(spare, statistic),
-            }
+            tests |= chi2_test("overid", statistic, spare)
         return replace(other, statistics=found.statistics | tests)
 
     def _solve(self, design: Design) -> tuple[Solution, Array]:

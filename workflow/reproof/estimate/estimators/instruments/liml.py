@@ -1,20 +1,19 @@
 """Limited-information maximum likelihood, the k-class estimator that suits weak instruments.
 
-linearmodels' version fails when an identity, such as experience = age - schooling - 6, ties the
-endogenous regressors to the instruments.
+linearmodels' IVLIML is not used, because it raises an error when an identity, such as experience =
+age - schooling - 6, ties the endogenous regressors to the instruments, as in Card's (1995) model.
 """
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from reproof.errors import InputError
 from reproof.estimate.covariance import is_robust
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.whitened import Whitened
 from reproof.estimate.estimators.instruments.base import InstrumentalVariables
+from reproof.estimate.estimators.toolkit import chi2_test
 from reproof.estimate.linear.fit import linear_estimate
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.least_squares import Solution, gram_root, least_squares
@@ -35,14 +34,11 @@ class LimitedInformation(InstrumentalVariables):
 
     def fit_equation(self, design: Design) -> Estimate:
         solution, kappa = _solve(design.whitened)
-        found = linear_estimate(self, design, design.whitened, solution)
-        statistics = found.statistics | {"kappa": kappa}
+        statistics = {"kappa": kappa}
         if (spare := len(design.instruments) - len(design.terms)) and not is_robust(self):
             # Anderson and Rubin's test, as Stata's `estat overid` gives it.
-            statistic = design.n * (kappa - 1)
-            statistics["overid/statistic"] = statistic
-            statistics["overid/p"] = scipy.special.chdtrc(spare, statistic)
-        return replace(found, statistics=statistics)
+            statistics |= chi2_test("overid", design.n * (kappa - 1), spare)
+        return linear_estimate(self, design, design.whitened, solution).with_statistics(statistics)
 
 
 def _solve(data: Whitened) -> tuple[Solution, float]:

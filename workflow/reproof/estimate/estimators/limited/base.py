@@ -1,8 +1,13 @@
-"""The base of the estimators that maximise a `Likelihood`: errors, statistics and bootstrap."""
+"""Maximum likelihood for models that have more than one index, or ancillary parameters.
 
-from abc import abstractmethod
+A `Likelihood` gives exact derivatives, and `MaximumLikelihood` turns its maximum into an estimate.
+statsmodels has most of these models, but takes no weights in any of them, and differentiates the
+ordered and conditional ones numerically.
+"""
+
+from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import scipy
@@ -12,16 +17,90 @@ from reproof.estimate.covariance import inference_df, is_robust, robust_meat, sa
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import MatrixEstimator, Refit
-from reproof.estimate.estimators.limited.likelihood import Likelihood, NoMaximumError
-from reproof.estimate.estimators.toolkit import make_estimate
+from reproof.estimate.estimators.toolkit import make_estimate, refit_each
 from reproof.estimate.postestimation.inference import wald_by_root
 from reproof.estimate.record import Estimate
+from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.newton import Batch, maximise
 from reproof.estimate.terms import Term
-from reproof.expressions.values import Array, level_name
+from reproof.expressions.values import Array
 from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS, STATA_LIKELIHOOD
-from reproof.spec.model import Model, Vcov
+from reproof.spec.model import Vcov
 
-MOST_CATEGORIES = 100
+# The solver halves any step that lowers the value by more than rounding error in a number near 1.
+# These likelihoods are differences of much larger numbers, so their values are scaled down.
+VALUE_SCALE = 1e-6
+
+
+class Evaluation(NamedTuple):
+    """A likelihood at some parameters. A unit is a row, or a group of rows."""
+
+    loglik: Array
+    """(units,), not weighted."""
+    scores: Array
+    """(units, parameters), not weighted."""
+    information: Array
+    """Minus the Hessian of the weighted sum, (parameters, parameters)."""
+
+
+class NoMaximumError(InputError):
+    """The likelihood rises for ever as the regressors' coefficients move in one direction."""
+
+    def __init__(self, direction: Array) -> None:
+        super().__init__("the likelihood has no maximum")
+        self.direction = direction
+        """(equations, regressors)"""
+
+
+class Likelihood(ABC):
+    """One model's likelihood on one data set, in parameters that suit Newton's method.
+
+    The first parameters are the coefficients of `x`, one equation after another.
+    """
+
+    equations = 1
+
+    def __init__(self, y: Array, x: Array) -> None:
+        self.y, self.k = y, x.shape[1]
+        self.basis = least_squares(y, x).root * np.sqrt(len(x))
+        """It turns coefficients of `self.x` into those of the regressors as given."""
+        self.x = (self.basis.T @ x.T).T
+        """The regressors, made orthonormal, and stored by column for speed."""
+
+    @abstractmethod
+    def evaluate(self, parameters: Array, shares: Array) -> Evaluation:
+        """`shares` (units,) are the weights, and sum to 1."""
+
+    def start(self, shares: Array) -> Array:
+        """The starting values."""
+        return np.zeros(self.equations * self.k)
+
+    def reported(self, parameters: Array) -> tuple[Array, Array]:
+        """The coefficients as they are reported, and their Jacobian in the parameters."""
+        jacobian = np.kron(np.eye(self.equations), self.basis)
+        return jacobian @ parameters, jacobian
+
+    @abstractmethod
+    def null_loglik(self, shares: Array) -> float:
+        """The greatest average log-likelihood of the model without regressors."""
+
+    def maximum(self, shares: Array, start: Array | None = None) -> Array:
+        """The parameters that maximise the weighted likelihood. It raises `NoMaximumError`."""
+
+        def objective(parameters: Array, *_: Array) -> tuple[Array, Array, Array]:
+            loglik, scores, information = self.evaluate(parameters[0], shares)
+            return VALUE_SCALE * shares[None] @ loglik, shares[None] @ scores, information[None]
+
+        start = self.start(shares) if start is None else start
+        batch = Batch(self.y[None], self.x[None], shares[None], self.basis[None], ())
+        found = maximise(objective, batch, start[None])
+        if np.isnan(found.value[0]):
+            step = found.last_step[0, : self.equations * self.k]
+            raise NoMaximumError(step.reshape(self.equations, self.k) @ self.basis.T)
+        return np.asarray(found.parameters[0])
+
+    def maximum_loglik(self, shares: Array) -> float:
+        return float(shares @ self.evaluate(self.maximum(shares), shares).loglik)
 
 
 class MaximumLikelihood(MatrixEstimator):
@@ -46,7 +125,7 @@ class MaximumLikelihood(MatrixEstimator):
         """What `Likelihood.reported` gives, in its order."""
 
     def units(self, design: Design) -> Array:
-        """One row for each independent contribution to the likelihood."""
+        """The position of one row for each independent contribution to the likelihood."""
         return np.arange(len(design.rows))
 
     def test_df(self, design: Design, k: int) -> float | None:
@@ -102,14 +181,11 @@ class MaximumLikelihood(MatrixEstimator):
         shares = shares_of(Sample.take(design, units))
         start = likelihood.maximum(shares)
 
-        def one(counts: Array) -> Array:
-            try:
-                parameters = likelihood.maximum(shares * counts / (shares @ counts), start)
-            except NoMaximumError:
-                return np.full(len(estimate.terms), np.nan)
-            return likelihood.reported(parameters)[0]
+        def coefficients_of(counts: Array) -> Array:
+            drawn = shares * counts[units]
+            return likelihood.reported(likelihood.maximum(drawn / drawn.sum(), start))[0]
 
-        return lambda draws: np.array([one(counts) for counts in draws[:, units]])
+        return refit_each(estimate, coefficients_of)
 
     def _no_maximum(self, design: Design, direction: Array) -> InputError:
         pull = np.abs(direction).max(axis=0) * np.ptp(design.x, axis=0)
@@ -129,16 +205,3 @@ def shares_of(sample: Sample) -> Array:
     """Each row's weight as a share of the total."""
     weights = sample.weighted(np.ones(len(sample.rows)))
     return np.asarray(weights / weights.sum())
-
-
-def category_names(model: Model, design: Design) -> list[str]:
-    """The levels of a categorical outcome, of which there must be several but not very many."""
-    name, count = quoted(design.outcome.name), len(design.categories)
-    if count < 2:
-        raise InputError(f"the outcome {name} is {level_name(design.categories[0])} in every row")
-    if count > MOST_CATEGORIES:
-        raise InputError(
-            f"the outcome {name} has {count:,} distinct values, and `estimator: {model.estimator}` "
-            f"takes at most {MOST_CATEGORIES} categories"
-        )
-    return [level_name(level) for level in design.categories]

@@ -10,13 +10,11 @@ from reproof.data.frame import Frame
 from reproof.errors import InputError, Place, nowhere, quoted
 from reproof.estimate.covariance import group_sums, is_robust
 from reproof.estimate.design.collinear import fitted_design
-from reproof.estimate.design.groups import refuse_pairs, require_constant_within, without_rows
+from reproof.estimate.design.groups import refuse_pairs, require_constant_within
 from reproof.estimate.design.matrices import Design, design_of
 from reproof.estimate.design.sample import select_sample
 from reproof.estimate.estimators.likelihood import require_outcome
-from reproof.estimate.estimators.limited.base import MaximumLikelihood
-from reproof.estimate.estimators.limited.likelihood import Evaluation, Likelihood
-from reproof.estimate.estimators.toolkit import refuse_predictions
+from reproof.estimate.estimators.limited.base import Evaluation, Likelihood, MaximumLikelihood
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.newton import weighted_gram
 from reproof.estimate.terms import Term
@@ -57,12 +55,6 @@ class ConditionalLikelihood(Likelihood):
             information += variance
         return Evaluation(loglik, scores, information)
 
-    def start(self, shares: Array) -> Array:
-        return np.zeros(self.k)
-
-    def reported(self, parameters: Array) -> tuple[Array, Array]:
-        return self.basis @ parameters, self.basis
-
     def null_loglik(self, shares: Array) -> float:
         return float(shares @ self.evaluate(self.start(shares), shares).loglik)
 
@@ -80,9 +72,8 @@ class ConditionalLogit(MaximumLikelihood):
     labels = {"n_groups": "Groups"}
 
     @model_validator(mode="after")
-    def _check_requests(self) -> Self:
+    def _check_bootstrap_resamples_groups(self) -> Self:
         refuse_pairs(self, self.group)
-        refuse_predictions(self)
         return self
 
     @property
@@ -107,7 +98,7 @@ class ConditionalLogit(MaximumLikelihood):
             outcome, group = quoted(whole.outcome.name), quoted(self.group)
             raise InputError(f"the outcome {outcome} does not vary within any group of {group}")
         cause = f"no variation within {self.group}"
-        return fitted_design(self, without_rows(rows, is_constant[groups], cause))
+        return fitted_design(self, rows.keeping(np.flatnonzero(~is_constant[groups]), cause))
 
     def likelihood(self, design: Design) -> Likelihood:
         require_constant_within(self, design, design.absorbed[0], self.group)
@@ -124,7 +115,7 @@ class ConditionalLogit(MaximumLikelihood):
         counts = {"n_groups": design.counts[self.units(design)].sum()}
         is_by_group = is_robust(self) and not self.cluster
         errors = f"clustered by {self.group}" if is_by_group else found.errors
-        return replace(found, statistics=found.statistics | counts, errors=errors)
+        return replace(found.with_statistics(counts), errors=errors)
 
 
 def _one_choice(x: Array, index: Array, shares: Array) -> tuple[Array, Array, Array]:

@@ -1,18 +1,15 @@
 """Heckman's two-step correction for an outcome that is seen only in selected rows."""
 
 from dataclasses import replace
-from functools import cached_property
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import model_validator
 
 from reproof.data.frame import Frame
 from reproof.errors import InputError, Place, nowhere, quoted
 from reproof.estimate.covariance import is_robust, robust_meat, sandwich_root
 from reproof.estimate.design.collinear import fitted_design
 from reproof.estimate.design.columns import variable_of
-from reproof.estimate.design.groups import without_rows
 from reproof.estimate.design.matrices import Design, design_of
 from reproof.estimate.design.rank import require_full_rank, require_identified
 from reproof.estimate.design.sample import Sample, select_sample
@@ -20,7 +17,6 @@ from reproof.estimate.estimators.base import Estimator, Refit
 from reproof.estimate.estimators.binary import Probit
 from reproof.estimate.estimators.toolkit import (
     make_estimate,
-    refuse_predictions,
     slopes_chi2,
     with_common_statistics,
 )
@@ -31,7 +27,7 @@ from reproof.estimate.terms import Term
 from reproof.expressions.evaluate import evaluate
 from reproof.expressions.formula import Formula, parse_formula
 from reproof.expressions.values import Array, is_missing
-from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS, STATA_LIKELIHOOD, ConventionKeys
+from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS, STATA_LIKELIHOOD
 
 MILLS = Term("mills", label="Inverse Mills ratio")
 
@@ -56,11 +52,6 @@ class Heckman(Estimator):
         "rho": r"\(\rho\)",
     }
 
-    @model_validator(mode="after")
-    def _check_predictions(self) -> Self:
-        refuse_predictions(self)
-        return self
-
     def formulas(self) -> dict[str, str]:
         return super().formulas() | {"selection": self.selection}
 
@@ -84,7 +75,8 @@ class Heckman(Estimator):
         is_selected = np.zeros(frame.size, dtype=bool)
         is_selected[rows.rows] = choice.y == 1
         for name, is_absent in missing.items():
-            rows = without_rows(rows, (is_selected & is_absent)[rows.rows], f"missing {name}")
+            is_usable = ~(is_selected & is_absent)[rows.rows]
+            rows = rows.keeping(np.flatnonzero(is_usable), f"missing {name}")
         if not is_selected[rows.rows].any():
             outcome = quoted(formula.outcome.name)
             raise InputError(f"no selected row has {outcome} and all its regressors")
@@ -120,12 +112,8 @@ class Heckman(Estimator):
         def refit(draws: Array) -> Array:
             weights = choice.weighted(draws)
             index = probit.solve(choice.y, choice.x, weights) @ choice.x[is_selected].T
-            mills, scales = Probit.loglik(np.ones(1), index)[1], np.sqrt(weights[:, is_selected])
-            found = np.full((len(draws), len(estimate.terms)), np.nan)
-            for draw in np.flatnonzero(np.isfinite(index).all(axis=1)):
-                x = np.column_stack([outcome.x, mills[draw]]) * scales[draw, :, None]
-                found[draw] = least_squares(outcome.y * scales[draw], x).coefficients
-            return found
+            pairs = zip(Probit.loglik(np.ones(1), index)[1], weights[:, is_selected], strict=True)
+            return np.array([_second_step(outcome, *pair).coefficients for pair in pairs])
 
         return refit
 
@@ -133,12 +121,7 @@ class Heckman(Estimator):
         return dict(zip(("selection", ""), self._designs(sample), strict=True))
 
     def _probit(self) -> Probit:
-        shared = {"vcov", "cluster", "frequency", *ConventionKeys.model_fields}
-        keys = self.model_dump(include=shared, exclude_unset=True)
-        probit = Probit.model_validate(keys | {"formula": self.selection})
-        # `like: fixest` has a probit but no Heckman model, and the two steps must agree.
-        probit = probit.model_copy(update={"like": self.program or "reproof"})
-        return probit.under(self._study, self._entity)
+        return self.auxiliary(Probit, formula=self.selection)
 
     def _designs(self, sample: Sample) -> tuple[Design, Design]:
         """The selection equation on all rows, and the outcome's on the selected ones."""
@@ -147,8 +130,14 @@ class Heckman(Estimator):
         return choice, fitted_design(self, sample.take(np.flatnonzero(choice.y)))
 
 
+def _second_step(outcome: Design, mills: Array, counts: Array) -> Solution:
+    """Least squares with the inverse Mills ratio added, on rows scaled by the root of `counts`."""
+    scale = np.sqrt(counts)
+    return least_squares(outcome.y * scale, np.column_stack([outcome.x, mills]) * scale[:, None])
+
+
 class _TwoSteps:
-    """The second step, and what the first adds to its covariance.
+    """The second step, and the covariances that allow for the estimated probit.
 
     Meats and scores are in the basis of `solution.root`.
     """
@@ -165,17 +154,13 @@ class _TwoSteps:
         """In a selected row, the probit's slope is the inverse Mills ratio."""
         self.delta = curvature[self.is_selected]
         """Minus that ratio's derivative in the probit's index."""
-
-    @cached_property
-    def solution(self) -> Solution:
-        scale = np.sqrt(self.outcome.counts)
-        found = least_squares(self.outcome.y * scale, self.x * scale[:, None])
-        return replace(found, residuals=found.residuals / scale)
+        self.solution = _second_step(outcome, self.x[:, -1], outcome.counts)
+        self.residuals = self.solution.residuals / np.sqrt(outcome.counts)
 
     def sigma_and_rho(self) -> tuple[float, float]:
         """As in Stata, a correlation beyond ±1 is cut back to it, and sigma is made to agree."""
         mills = self.solution.coefficients[-1]
-        variance = self.outcome.average(self.solution.residuals**2 + mills**2 * self.delta)
+        variance = self.outcome.average(self.residuals**2 + mills**2 * self.delta)
         sigma = max(float(np.sqrt(variance)), abs(float(mills)))
         return sigma, mills / sigma
 
@@ -189,7 +174,7 @@ class _TwoSteps:
     def scores(self) -> Array:
         """Each row's influence through both steps, (all rows, terms)."""
         solution, counts = self.solution, self.outcome.counts
-        basis, residuals = self.x @ solution.root, solution.residuals[:, None]
+        basis, residuals = self.x @ solution.root, self.residuals[:, None]
         moved = solution.coefficients[-1] * basis - residuals * solution.root[-1]
         scores = self.probit_scores @ (self.z.T * counts * self.delta) @ moved
         scores[self.is_selected] += basis * residuals * counts[:, None]

@@ -1,22 +1,19 @@
 """The multinomial logit: one equation for each level of the outcome but the base."""
 
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from reproof.errors import unknown
 from reproof.estimate.design.matrices import Design
-from reproof.estimate.estimators.limited.base import MaximumLikelihood, category_names
-from reproof.estimate.estimators.limited.likelihood import Evaluation, Likelihood, shares_loglik
-from reproof.estimate.postestimation.response import GeneralResponse, Response
-from reproof.estimate.record import Estimate
+from reproof.estimate.estimators.limited.base import Evaluation, Likelihood
+from reproof.estimate.estimators.limited.categories import CategoryLikelihood, CategoryModel
 from reproof.estimate.terms import Term
 from reproof.expressions.values import Array, level_name
 
 
-class MultinomialLikelihood(Likelihood):
-    """`y` holds the levels' positions, and `base` is the position that has no equation."""
+class MultinomialLikelihood(CategoryLikelihood):
+    """The multinomial logit likelihood. `base` is the position of the level with no equation."""
 
     def __init__(self, y: Array, x: Array, base: int) -> None:
         super().__init__(y.astype(int), x)
@@ -39,46 +36,29 @@ class MultinomialLikelihood(Likelihood):
         loglik = logs[self.y, np.arange(len(self.y))]
         return Evaluation(loglik, times(self.chosen - probabilities, self.x), information)
 
-    def start(self, shares: Array) -> Array:
-        return np.zeros(self.equations * self.k)
 
-    def reported(self, parameters: Array) -> tuple[Array, Array]:
-        jacobian = np.kron(np.eye(self.equations), self.basis)
-        return jacobian @ parameters, jacobian
-
-    def null_loglik(self, shares: Array) -> float:
-        return shares_loglik(self.y, shares)
-
-
-class Multinomial(MaximumLikelihood):
+class Multinomial(CategoryModel):
     """An outcome whose levels have no order, explained by what is known of the chooser."""
 
     estimator: Literal["multinomial"] = "multinomial"
     base: str | None = None
     """The base outcome, as a value or its label. Default: the first level."""
 
-    outcome_type = "categories"
-
     def likelihood(self, design: Design) -> Likelihood:
         return MultinomialLikelihood(design.y, design.x, self._base_position(design))
 
     def terms(self, design: Design) -> list[Term]:
-        levels = category_names(self, design)
+        levels = self.levels(design)
         del levels[self._base_position(design)]
         return [term.in_equation(level) for level in levels for term in design.structure]
 
-    def response(self, design: Design, estimate: Estimate) -> dict[str, Response]:
-        base = self._base_position(design)
-
-        def probability(level: int, values: Array, x: Array) -> Array:
-            return np.asarray(np.exp(log_probabilities(values, x, base)[level]))
-
-        levels = enumerate(category_names(self, design))
-        return {name: GeneralResponse(partial(probability, at), estimate) for at, name in levels}
+    def probability(self, design: Design, level: int, coefficients: Array, x: Array) -> Array:
+        logs = log_probabilities(coefficients, x, self._base_position(design))
+        return np.asarray(np.exp(logs[level]))
 
     def _base_position(self, design: Design) -> int:
         """`base` may be a level or its value label."""
-        names = category_names(self, design)
+        names = self.levels(design)
         if self.base is None:
             return 0
         labels = design.frame.value_labels(design.outcome.expression.value)

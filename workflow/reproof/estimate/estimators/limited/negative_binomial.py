@@ -1,22 +1,27 @@
 """The negative binomial model of counts (NB2): the variance is mean + alpha * mean²."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 import scipy
 
+from reproof.data.frame import Frame
+from reproof.errors import Place, nowhere
 from reproof.estimate.covariance import is_robust
 from reproof.estimate.design.matrices import Design
-from reproof.estimate.estimators.likelihood import require_outcome
-from reproof.estimate.estimators.limited.base import MaximumLikelihood, shares_of
-from reproof.estimate.estimators.limited.likelihood import Evaluation, Likelihood
-from reproof.estimate.estimators.poisson import Poisson
-from reproof.estimate.postestimation.response import IndexResponse, Response
+from reproof.estimate.estimators.limited.base import (
+    Evaluation,
+    Likelihood,
+    MaximumLikelihood,
+)
+from reproof.estimate.estimators.poisson import CountDesign, Poisson
+from reproof.estimate.estimators.toolkit import boundary_test
+from reproof.estimate.postestimation.response import Response
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.newton import weighted_gram
 from reproof.estimate.terms import Term
-from reproof.expressions.values import Array, as_number
+from reproof.expressions.formula import Formula
+from reproof.expressions.values import Array
 from reproof.spec.model import ColumnName
 
 # Where alpha adds less than this share to the variance, it counts as zero.
@@ -26,48 +31,22 @@ LARGE = 30.0
 STIRLING = {1: 1 / 12, 3: -1 / 360, 5: 1 / 1260, 7: -1 / 1680}
 
 
-class PoissonLimit(Likelihood):
-    """The likelihood at alpha = 0."""
-
-    def __init__(self, y: Array, x: Array, offset: Array) -> None:
-        super().__init__(y, x)
-        self.offset, self.log_factorial = offset, scipy.special.gammaln(y + 1)
-
-    def evaluate(self, parameters: Array, shares: Array) -> Evaluation:
-        loglik, slope, curvature = Poisson.loglik(self.y, self.x @ parameters + self.offset)
-        information = weighted_gram(self.x, shares * curvature)
-        return Evaluation(loglik - self.log_factorial, self.x * slope[:, None], information)
-
-    def start(self, shares: Array) -> Array:
-        index = np.log((self.y + self.y.mean()) / 2) - self.offset
-        return np.asarray(index @ self.x / len(index))
-
-    def maximum(self, shares: Array, start: Array | None = None) -> Array:
-        # The solver's tolerances assume a curvature near 1, and here it is the mean count.
-        return super().maximum(shares / self.y.mean(), start)
-
-    def reported(self, parameters: Array) -> tuple[Array, Array]:
-        return self.basis @ parameters, self.basis
-
-    def null_loglik(self, shares: Array) -> float:
-        constant = np.ones((len(self.y), 1))
-        return PoissonLimit(self.y, constant, self.offset).maximum_loglik(shares)
-
-
 class NegativeBinomialLikelihood(Likelihood):
     """The last parameter is the log of alpha, which is -inf for counts with no overdispersion."""
 
-    def __init__(self, y: Array, x: Array, offset: Array) -> None:
+    def __init__(self, y: Array, x: Array, offset: Array, poisson: Poisson) -> None:
         super().__init__(y, x)
-        self.offset, self.poisson = offset, PoissonLimit(y, x, offset)
+        self.offset, self.poisson = offset, poisson
+        self.log_factorial = scipy.special.gammaln(y + 1)
         self.counts, self.positions = np.unique(y, return_inverse=True)
 
     def evaluate(self, parameters: Array, shares: Array) -> Evaluation:
-        if np.isneginf(parameters[-1]):
-            loglik, scores, information = self.poisson.evaluate(parameters[:-1], shares)
-            scores = np.pad(scores, [(0, 0), (0, 1)])
-            return Evaluation(loglik, scores, scipy.linalg.block_diag(information, 1))
         y, index = self.y, self.x @ parameters[:-1] + self.offset
+        if np.isneginf(parameters[-1]):
+            loglik, slope, curvature = Poisson.loglik(y, index)
+            scores = np.pad(self.x * slope[:, None], [(0, 0), (0, 1)])
+            information = scipy.linalg.block_diag(weighted_gram(self.x, shares * curvature), 1)
+            return Evaluation(loglik - self.log_factorial, scores, information)
         mean, size = np.exp(index), np.exp(-parameters[-1])
         # The gamma functions of size = 1 / alpha nearly cancel, so Stirling's formula is taken out.
         errors = _stirling_error(np.append(self.counts, 0) + size)
@@ -83,11 +62,12 @@ class NegativeBinomialLikelihood(Likelihood):
         information[-1, :-1] = information[:-1, -1] = (shares * damping * gap) @ self.x
         information[-1, -1] = -shares @ second
         scores = np.vstack([self.x.T * (size * gap), -first]).T
-        return Evaluation(loglik - self.poisson.log_factorial, scores, information)
+        return Evaluation(loglik - self.log_factorial, scores, information)
 
     def start(self, shares: Array) -> Array:
         """The Poisson fit, with the estimate of alpha from its squared residuals."""
-        coefficients = self.poisson.maximum(shares)
+        exposure = np.exp(self.offset)
+        coefficients = self.poisson.solve(self.y / exposure, self.x, shares * exposure)
         mean = np.exp(self.x @ coefficients + self.offset)
         excess = shares @ ((self.y - mean) ** 2 - self.y)
         if excess <= NEGLIGIBLE * shares @ mean:
@@ -105,8 +85,10 @@ class NegativeBinomialLikelihood(Likelihood):
         return values, scipy.linalg.block_diag(self.basis, alpha)
 
     def null_loglik(self, shares: Array) -> float:
-        constant = np.ones((len(self.y), 1))
-        return NegativeBinomialLikelihood(self.y, constant, self.offset).maximum_loglik(shares)
+        null = NegativeBinomialLikelihood(
+            self.y, np.ones((len(self.y), 1)), self.offset, self.poisson
+        )
+        return null.maximum_loglik(shares)
 
 
 class NegativeBinomial(MaximumLikelihood):
@@ -122,36 +104,36 @@ class NegativeBinomial(MaximumLikelihood):
     def columns(self) -> dict[str, list[str]]:
         return super().columns() | {"offset": [self.offset] if self.offset else []}
 
-    def likelihood(self, design: Design) -> NegativeBinomialLikelihood:
-        require_outcome(self, design, design.y >= 0, "not negative", constants=(0,))
-        offset = self._offset(design)
-        return NegativeBinomialLikelihood(
-            design.y, design.x, np.zeros(1) if offset is None else offset
-        )
+    def select(
+        self, frame: Frame, sample: str, at: Place = nowhere, formula: Formula | None = None
+    ) -> Design:
+        return self._poisson().select(frame, sample, at, formula)
+
+    def likelihood(self, design: Design) -> Likelihood:
+        assert isinstance(design, CountDesign)
+        return NegativeBinomialLikelihood(design.y, design.x, design.offset, self._poisson())
 
     def terms(self, design: Design) -> list[Term]:
         return [*design.structure, Term("alpha", label=r"Overdispersion, \(\alpha\)")]
 
     def fit_design(self, design: Design) -> Estimate:
-        found = super().fit_design(design)
-        statistics, is_poisson = dict(found.statistics), found.coefficients[-1] == 0
-        if is_poisson:
-            # On the boundary, alpha has no standard error.
-            statistics |= {f"alpha/{name}": np.nan for name in ("se", "ci_low", "ci_high")}
-        if not is_robust(self):
-            average = self.likelihood(design).poisson.maximum_loglik(shares_of(design))
-            poisson = self.total_weight(design) * average
-            ratio = 0.0 if is_poisson else max(2 * (statistics["loglik"] - poisson), 0)
-            # If alpha is zero, so is the statistic in half of all samples.
-            p = scipy.special.chdtrc(1, ratio) / 2 if ratio else 1.0
-            statistics |= {"lr_poisson/statistic": ratio, "lr_poisson/p": p}
-        return replace(found, statistics=statistics)
+        # The same regressors separate both models, and the Poisson fit names them.
+        poisson, found = self._poisson().fit_design(design), super().fit_design(design)
+        if is_robust(self):
+            return found
+        ratio = 2 * (found.statistics["loglik"] - poisson.statistics["loglik"])
+        is_overdispersed = found.coefficients[-1] > 0
+        return found.with_statistics(
+            boundary_test("lr_poisson", max(ratio, 0) if is_overdispersed else 0.0)
+        )
 
     def response(self, design: Design, estimate: Estimate) -> Response:
-        return IndexResponse(Poisson.inverse_link, estimate.coefficients, self._offset(design))
+        return self._poisson().response(design, estimate)
 
-    def _offset(self, design: Design) -> Array | None:
-        return as_number(design.column(self.offset), self.offset) if self.offset else None
+    def _poisson(self) -> Poisson:
+        """The model with alpha = 0. It has this one's name, for error messages."""
+        keys = {"formula": self.formula, "offset": self.offset, "separation": "refuse"}
+        return self.auxiliary(Poisson, **keys).model_copy(update={"estimator": self.estimator})
 
 
 def _stirling_error(x: Array) -> Array:

@@ -1,7 +1,6 @@
 """Ordered logit and ordered probit: P(y <= j) = F(cut j - x'b)."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -9,10 +8,8 @@ import scipy
 
 from reproof.errors import InputError, quoted
 from reproof.estimate.design.matrices import Design
-from reproof.estimate.estimators.limited.base import MaximumLikelihood, category_names
-from reproof.estimate.estimators.limited.likelihood import Evaluation, Likelihood, shares_loglik
-from reproof.estimate.postestimation.response import GeneralResponse, Response
-from reproof.estimate.record import Estimate
+from reproof.estimate.estimators.limited.base import Evaluation, Likelihood
+from reproof.estimate.estimators.limited.categories import CategoryLikelihood, CategoryModel
 from reproof.estimate.solvers.newton import weighted_gram
 from reproof.estimate.terms import Term
 from reproof.expressions.tokens import backticked
@@ -46,7 +43,7 @@ NORMAL = Distribution(
 )
 
 
-class OrderedLikelihood(Likelihood):
+class OrderedLikelihood(CategoryLikelihood):
     """Its parameters are the slopes, then the cut points for centred regressors."""
 
     def __init__(self, y: Array, x: Array, errors: Distribution) -> None:
@@ -83,33 +80,25 @@ class OrderedLikelihood(Likelihood):
         jacobian[self.k :, : self.k] = self.centre @ self.basis
         return jacobian @ parameters, jacobian
 
-    def null_loglik(self, shares: Array) -> float:
-        return shares_loglik(self.y, shares)
 
-
-class OrderedChoice(MaximumLikelihood):
+class OrderedChoice(CategoryModel):
     """What the models of an outcome with ordered levels share."""
 
-    outcome_type = "categories"
     has_own_constant = True
     errors: ClassVar[Distribution]
 
     def likelihood(self, design: Design) -> Likelihood:
-        _require_order(design, category_names(self, design))
+        _require_order(design, self.levels(design))
         return OrderedLikelihood(design.y, design.x, self.errors)
 
     def terms(self, design: Design) -> list[Term]:
         cuts = range(1, len(design.categories))
         return [*design.structure, *(Term(f"cut{j}", label=f"Cut point {j}") for j in cuts)]
 
-    def response(self, design: Design, estimate: Estimate) -> dict[str, Response]:
-        def probability(level: int, values: Array, x: Array) -> Array:
-            index, cuts = x @ values[: x.shape[1]], values[x.shape[1] :]
-            at_most = self.errors.cdf(cuts[level] - index) if level < len(cuts) else 1
-            return np.asarray(at_most - (self.errors.cdf(cuts[level - 1] - index) if level else 0))
-
-        levels = enumerate(category_names(self, design))
-        return {name: GeneralResponse(partial(probability, at), estimate) for at, name in levels}
+    def probability(self, design: Design, level: int, coefficients: Array, x: Array) -> Array:
+        index, cuts = x @ coefficients[: x.shape[1]], coefficients[x.shape[1] :]
+        at_most = self.errors.cdf(cuts[level] - index) if level < len(cuts) else 1
+        return np.asarray(at_most - (self.errors.cdf(cuts[level - 1] - index) if level else 0))
 
 
 class OrderedLogit(OrderedChoice):

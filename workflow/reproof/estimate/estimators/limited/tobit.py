@@ -11,8 +11,7 @@ from reproof.errors import InputError, quoted
 from reproof.estimate.covariance import is_robust
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
-from reproof.estimate.estimators.limited.base import MaximumLikelihood
-from reproof.estimate.estimators.limited.likelihood import Evaluation, Likelihood
+from reproof.estimate.estimators.limited.base import Evaluation, Likelihood, MaximumLikelihood
 from reproof.estimate.postestimation.response import (
     GeneralResponse,
     IndexResponse,
@@ -120,7 +119,7 @@ class Tobit(MaximumLikelihood):
         found, side = super().fit_design(design), self._side(design.y)
         sides = {"n_left_censored": 1, "n_uncensored": 0, "n_right_censored": -1}
         counts = {name: design.counts @ (side == one) for name, one in sides.items()}
-        return replace(found, statistics=found.statistics | counts)
+        return found.with_statistics(counts)
 
     def response(self, design: Design, estimate: Estimate) -> Response:
         if (self.mean or ("latent" if self.program else "censored")) == "latent":

@@ -1,16 +1,28 @@
-"""The base of the linear panel estimators, which are least squares on transformed data."""
+"""What the linear panel estimators share. Each is least squares on transformed data.
 
+So each transforms its design and calls `fit_linear`, which gives it the same solver, covariances,
+`like` presets and bootstrap as any other linear model.
+"""
+
+from abc import abstractmethod
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import model_validator
 
+from reproof.errors import InputError
 from reproof.estimate.covariance import group_sums
 from reproof.estimate.design.collinear import without_collinear
 from reproof.estimate.design.groups import refuse_pairs, require_constant_within
 from reproof.estimate.design.matrices import Design
-from reproof.estimate.estimators.base import MatrixEstimator
+from reproof.estimate.design.rank import require_identified
+from reproof.estimate.design.sample import Sample
+from reproof.estimate.estimators.base import MatrixEstimator, Refit
+from reproof.estimate.estimators.ols import LeastSquares
+from reproof.estimate.linear.fit import fit_linear
+from reproof.estimate.linear.resampling import linear_refitter
+from reproof.estimate.record import Estimate
 from reproof.expressions.values import Array
 from reproof.spec.conventions import LINEAR_CONVENTIONS
 from reproof.spec.model import Option
@@ -25,22 +37,45 @@ class PanelEstimator(MatrixEstimator):
     options: ClassVar[tuple[Option, ...]] = ("cluster",)
     small_sample = LINEAR_CONVENTIONS
     needs_panel = True
-    labels = {
-        "n_groups": "Entities",
-        "between_r2": r"Between \(R^2\)",
-        "overall_r2": r"Overall \(R^2\)",
-    }
+    labels = LeastSquares.labels | {"n_groups": "Entities"}
 
     @model_validator(mode="after")
     def _check_resampling(self) -> Self:
         refuse_pairs(self, "<the entity column>")
         return self
 
-    def without_collinear_in(self, transformed: Design, design: Design) -> Design:
-        """The design less the columns that are collinear once transformed, if those are dropped."""
+
+class FixedTransformation(PanelEstimator):
+    """A panel estimator whose transformation is known beforehand: means or differences."""
+
+    transformation: ClassVar[str]
+    """What error messages call the transformed data."""
+
+    @abstractmethod
+    def transformed(self, design: Design) -> tuple[Design, Array]:
+        """The transformed design, and the position in `design` of each of its rows."""
+
+    def least_squares(self, transformed: Design) -> Estimate:
+        try:
+            require_identified(transformed)
+        except InputError as error:
+            raise InputError(f"in {self.transformation}, {error.cause}") from None
+        return fit_linear(self, transformed)
+
+    def designs(self, sample: Sample) -> dict[str, Design]:
+        return {"": self.transformed(self.design(sample))[0]}
+
+    def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
+        """The data are transformed before resampling, so two copies of an entity stay apart."""
+        transformed, rows = self.transformed(self.design(sample))
+        refit = linear_refitter(transformed, estimate.coefficients)
+        return lambda counts: refit(counts[:, rows])
+
+    def without_collinear(self, design: Design) -> Design:
+        """Drop the columns that are collinear once transformed, under `collinear: drop`."""
         if self.conventions.collinear != "drop":
             return design
-        omitted = without_collinear(transformed).omitted
+        omitted = without_collinear(self.transformed(design)[0]).omitted
         kept = [index for index, name in enumerate(design.terms) if name not in omitted]
         x, columns = design.x[:, kept], [design.columns[index] for index in kept]
         return replace(design, x=x, columns=columns, exogenous=len(kept), omitted=omitted)

@@ -1,23 +1,21 @@
-"""The first-difference estimator: least squares on each entity's changes between periods."""
+"""The first-difference estimator: least squares on each entity's changes between periods.
+
+linearmodels' FirstDifferenceOLS refuses an intercept, which Stata and plm include, and takes any
+two successive dates in the data to be one period apart.
+"""
 
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import model_validator
 
 from reproof.data.frame import Frame
 from reproof.errors import InputError, Place, nowhere, quoted
-from reproof.estimate.design.groups import without_rows
 from reproof.estimate.design.matrices import Design, design_of
-from reproof.estimate.design.rank import require_identified
 from reproof.estimate.design.sample import Sample, select_sample
-from reproof.estimate.estimators.base import Refit
-from reproof.estimate.estimators.panel.base import NEGLIGIBLE, PanelEstimator
-from reproof.estimate.estimators.toolkit import refuse_predictions, with_common_statistics
+from reproof.estimate.estimators.panel.base import NEGLIGIBLE, FixedTransformation
+from reproof.estimate.estimators.toolkit import with_common_statistics
 from reproof.estimate.goodness_of_fit import r_squared
-from reproof.estimate.linear.fit import fit_linear
-from reproof.estimate.linear.resampling import linear_refitter
 from reproof.estimate.record import Estimate
 from reproof.expressions.formula import Formula
 from reproof.expressions.values import Array
@@ -25,7 +23,7 @@ from reproof.spec.conventions import STATA_REGRESS
 from reproof.spec.model import EVERY_VCOV
 
 
-class FirstDifference(PanelEstimator):
+class FirstDifference(FixedTransformation):
     """No difference spans a gap in time. An intercept is a common trend in the levels."""
 
     estimator: Literal["first_difference"] = "first_difference"
@@ -34,11 +32,7 @@ class FirstDifference(PanelEstimator):
     covariances = EVERY_VCOV
     programs = {"stata": STATA_REGRESS}
     has_own_constant = True
-
-    @model_validator(mode="after")
-    def _check_predictions(self) -> Self:
-        refuse_predictions(self)
-        return self
+    transformation = "first differences"
 
     def select(
         self, frame: Frame, sample: str, at: Place = nowhere, formula: Formula | None = None
@@ -49,52 +43,37 @@ class FirstDifference(PanelEstimator):
         is_alone = (rows.timeline.earlier(1) < 0) & (rows.timeline.earlier(-1) < 0)
         if is_alone.all():
             raise InputError("no entity has complete rows one period apart; set `time_step`")
-        design = design_of(self, without_rows(rows, is_alone, "no adjacent period"))
-        return self.without_collinear_in(_differences(design)[0], design)
+        rows = rows.keeping(np.flatnonzero(~is_alone), "no adjacent period")
+        return self.without_collinear(design_of(self, rows))
+
+    def transformed(self, design: Design) -> tuple[Design, Array]:
+        """Each difference takes the position, weight and cluster of its later row."""
+        assert design.timeline is not None
+        earlier = design.timeline.earlier(1)
+        later = np.flatnonzero(earlier >= 0)
+        now, before = design.take(later), earlier[later]
+        y, x, columns = now.y - design.y[before], now.x - design.x[before], design.columns
+        if _has_intercept(design) and not _spans_a_constant(x):
+            x, columns = np.insert(x, 0, 1, axis=1), [(), *columns]
+        return replace(now, y=y, x=x, columns=columns, exogenous=len(columns)), later
 
     def fit(self, sample: Sample) -> Estimate:
         """The rank is checked in differences, not in levels."""
         return self.fit_design(self.design(sample))
 
     def fit_design(self, design: Design) -> Estimate:
-        changes = _differences(design)[0]
+        changes = self.transformed(design)[0]
         if (is_fixed := ~changes.x.any(axis=0)).any():
             name = quoted(changes.terms[is_fixed.argmax()])
             raise InputError(f"{name} never changes within an entity; drop it")
-        try:
-            require_identified(changes)
-        except InputError as error:
-            raise InputError(f"in first differences, {error.cause}") from None
-        found = with_common_statistics(self, changes, fit_linear(self, changes))
+        found = with_common_statistics(self, changes, self.least_squares(changes))
         assert design.frame.entity is not None
         own = {"n_groups": design.codes(design.frame.entity).max() + 1}
         if _has_intercept(design) and not changes.has_intercept:
             r2 = r_squared(changes.y, found.statistics["ssr"], changes.weights, centred=True)
             adjusted = 1 - (1 - r2) * (changes.n - 1) / found.statistics["df_resid"]
             own |= {"r2": r2, "adj_r2": adjusted}
-        return replace(found, statistics=found.statistics | own)
-
-    def designs(self, sample: Sample) -> dict[str, Design]:
-        return {"": _differences(self.design(sample))[0]}
-
-    def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
-        """Differences are taken before resampling, so copies of an entity never meet."""
-        changes, later = _differences(self.design(sample))
-        refit = linear_refitter(changes, estimate.coefficients)
-        return lambda counts: refit(counts[:, later])
-
-
-def _differences(design: Design) -> tuple[Design, Array]:
-    """The design in changes, and the positions of their later rows, whose weights they take."""
-    assert design.timeline is not None
-    earlier = design.timeline.earlier(1)
-    later = np.flatnonzero(earlier >= 0)
-    now, before = design.take(later), earlier[later]
-    x, columns = now.x - design.x[before], design.columns
-    if _has_intercept(design) and not _spans_a_constant(x):
-        x, columns = np.insert(x, 0, 1, axis=1), [(), *columns]
-    changes = replace(now, y=now.y - design.y[before], x=x, columns=columns, exogenous=len(columns))
-    return changes, later
+        return found.with_statistics(own)
 
 
 def _has_intercept(design: Design) -> bool:

@@ -1,4 +1,9 @@
-"""Random effects by feasible GLS, with Swamy and Arora's variances as xtreg computes them."""
+"""Random effects by feasible GLS, with Swamy and Arora's variances as xtreg computes them.
+
+linearmodels' RandomEffects gives the same numbers, and a test compares them. It is not used because
+the bootstrap would have to build a relabelled panel for each draw, where here a draw is a weight on
+each entity; and a second implementation for the reported fit alone would only add code.
+"""
 
 from dataclasses import replace
 from typing import Literal
@@ -10,6 +15,7 @@ from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import Refit
 from reproof.estimate.estimators.panel.base import NEGLIGIBLE, Entities, PanelEstimator
+from reproof.estimate.estimators.toolkit import refit_each
 from reproof.estimate.linear.fit import fit_linear
 from reproof.estimate.postestimation.response import IndexResponse, Response, identity
 from reproof.estimate.record import Estimate
@@ -30,12 +36,7 @@ class RandomEffects(PanelEstimator):
     covariances = ("classical", "hc0", "hc1")
     small_sample = replace(LINEAR_CONVENTIONS, distribution="normal")
     programs = {"stata": XTREG_RE, "xtreg": XTREG_RE}
-    labels = PanelEstimator.labels | {
-        "sigma_u": r"\(\sigma_u\)",
-        "sigma_e": r"\(\sigma_e\)",
-        "rho": r"\(\rho\)",
-        "theta": r"\(\theta\)",
-    }
+    labels = PanelEstimator.labels | {"theta": r"\(\theta\)"}
 
     def fit_design(self, design: Design) -> Estimate:
         entities = Entities(self, design)
@@ -60,22 +61,18 @@ class RandomEffects(PanelEstimator):
         """An entity that is drawn twice counts as two, in the variances as well."""
         entities = Entities(self, self.design(sample))
 
-        def one(copies: Array) -> Array:
-            try:
-                columns, _ = _quasi_demeaned(entities, *_variances(entities, copies))
-            except InputError:
-                return np.full(len(estimate.terms), np.nan)
-            columns *= np.sqrt(copies)[entities.codes, None]
+        def coefficients_of(counts: Array) -> Array:
+            columns, _ = _quasi_demeaned(
+                entities, *_variances(entities, counts[entities.first_rows])
+            )
+            columns *= np.sqrt(counts)[:, None]
             return least_squares(columns[:, -1], columns[:, :-1]).coefficients
 
-        return lambda draws: np.array([one(copies) for copies in draws[:, entities.first_rows]])
+        return refit_each(estimate, coefficients_of)
 
 
 def _variances(entities: Entities, copies: Array) -> tuple[float, float]:
-    """The variances of the entities' effects and of the noise, with so many copies of each entity.
-
-    linearmodels gives the same, but cannot count an entity twice.
-    """
+    """The variances of the entity effects and the errors, counting each entity `copies` times."""
     count, roots = copies.sum(), np.sqrt(copies)[:, None]
     within, within_rank = _unexplained(entities.deviations * roots[entities.codes], entities)
     between, between_rank = _unexplained(entities.means * roots, entities)
