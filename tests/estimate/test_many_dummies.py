@@ -16,6 +16,7 @@ def regions():
     index = 0.5 * x + np.sin(region) / 2 + rng.logistic(size=rows)
     kind, weight = rng.choice(["a", "b", "c"], rows), rng.uniform(1, 2, rows)
     columns = {"y": 1 * (index > 0), "grade": np.digitize(index, [-1, 1])}
+    columns["times"] = rng.integers(1, 90, rows)
     return pd.DataFrame({"region": region, "x": x, "kind": kind, "w": weight} | columns)
 
 
@@ -24,6 +25,12 @@ def regions():
     [
         ("y", {"effects": ["x", "region"]}),
         ("y", {"estimator": "logit", "effects": ["x", "region", "kind"], "weights": "w"}),
+        ("y", {"vcov": "hc3", "weights": "w"}),
+        ("y", {"vcov": "hc1", "frequency": "times"}),
+        ("y", {"cluster": "region"}),
+        ("y", {"cluster": ["region", "times"], "like": "fixest"}),
+        ("y", {"estimator": "logit", "vcov": "hc2"}),
+        ("y", {"estimator": "probit", "cluster": "times", "like": "fixest"}),
         ("y", {"estimator": "probit", "predictions": {"p": {"x": 1}}}),
         ("grade", {"estimator": "poisson", "absorb": "kind", "effects": ["x"]}),
         ("grade", {"estimator": "ordered_logit", "effects": ["x"]}),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reproof
-from reproof.estimate.solvers import fixed_effects, threads
+from reproof.estimate.solvers import fixed_effects, reuse, threads
 from reproof.estimate.solvers.fixed_effects import FixedEffects
 
 ROWS = 24_000
@@ -54,15 +54,41 @@ def test_a_model_has_the_same_bits_alone_among_others_and_on_threads(chain, monk
         np.testing.assert_array_equal(found.covariance, expected.covariance)
 
 
-def test_neighbouring_models_sweep_each_column_once(monkeypatch):
-    swept, sweep = [], FixedEffects.sweep_in_place
+@pytest.fixture
+def swept(monkeypatch):
+    """The last value of each column that is swept, as it was before."""
+    values, sweep = [], FixedEffects.sweep_in_place
 
     def counted(effects, column):
-        swept.append(column[0])
+        values.append(column[-1])
         sweep(effects, column)
 
     monkeypatch.setattr(FixedEffects, "sweep_in_place", counted)
-    model = {"for_each": {"y": ["y1", "y2"]}, "formula": "{y} ~ x + z"}
+    return values
+
+
+def test_each_column_is_swept_once_for_each_sample_in_any_order_of_models(swept):
+    data, absorb = careers(0.1), {"absorb": ["worker", "year"], "samples": ["all", "late"]}
+    formulas = ["y1 ~ x", "y2 ~ z", "y2 ~ x", "y1 ~ x + z"]
+    models = {f"m{at}": absorb | {"formula": formula} for at, formula in enumerate(formulas)}
+    found = reproof.run({"samples": {"late": "year > 0"}, "models": models}, data)
+    assert sorted(swept) == sorted([*data.iloc[-1][["x", "z", "y1", "y2"]]] * 2)
+    assert [*found.results.estimates] == [(name, s) for name in models for s in ("all", "late")]
+
+
+def test_a_full_cache_keeps_only_the_work_of_the_last_fit(swept, monkeypatch):
+    monkeypatch.setattr(reuse, "MOST_BYTES", 0)
+    data, formulas = careers(0.1), ["y1 ~ x", "y2 ~ x", "y1 ~ z"]
+    models = {f"m{at}": {"absorb": "worker", "formula": one} for at, one in enumerate(formulas)}
+    reproof.run({"models": models}, data)
+    assert sorted(swept) == sorted(data.iloc[-1][["x", "z", "y1", "y1", "y2"]])
+
+
+def test_columns_that_differ_in_one_row_are_not_taken_for_each_other():
     data = careers(0.1)
-    reproof.run({"models": {"m": model | {"absorb": ["worker", "year"]}}}, data)
-    assert sorted(swept) == sorted(data.loc[0, ["x", "z", "y1", "y2"]])
+    data["y2"] = data.y1 + (data.index == 5)
+    model = {"for_each": {"y": ["y1", "y2"]}, "formula": "{y} ~ x", "absorb": "worker"}
+    numbers = reproof.run({"models": {"m": model}}, data).numbers
+    x = data.x - data.groupby("worker").x.transform("mean")
+    change = numbers["m@y2/all/x/estimate"] - numbers["m@y1/all/x/estimate"]
+    assert change == pytest.approx(x[5] / (x @ x))

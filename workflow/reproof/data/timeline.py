@@ -64,13 +64,12 @@ class Timeline:
         return np.asarray(self.entities * (self.periods.max() + 1) + self.periods)
 
     def _refuse_repeats(self, name: str, has_entity: bool) -> None:
+        if np.diff(np.sort(self._keys[self.periods >= 0])).all():
+            return
         first = self.earlier(0)
-        if (repeats := (first >= 0) & (first != np.arange(len(first)))).any():
-            row = repeats.argmax()
-            advice = " within one entity" if has_entity else "; for a panel, declare `entity`"
-            raise InputError(
-                f"rows {first[row] + 1} and {row + 1} share one {quoted(name)}{advice}"
-            )
+        row = ((first >= 0) & (first != np.arange(len(first)))).argmax()
+        advice = " within one entity" if has_entity else "; for a panel, declare `entity`"
+        raise InputError(f"rows {first[row] + 1} and {row + 1} share one {quoted(name)}{advice}")
 
 
 def _periods_of_levels(time: Text) -> Value:
@@ -91,6 +90,8 @@ def _in_steps(name: str, times: Array, step: float) -> Array:
 def _dates_if_coded(times: Array) -> Array:
     """Codes such as 19994, 199912 and 19991231 as dates. As numbers they have a gap each year."""
     for per_year, parts, months_each in ((10, 4, 3), (100, 12, 1), (10_000, 12, 1)):
+        if not 1700 <= times[0] // per_year <= 2200:
+            continue
         year, rest = np.divmod(times, per_year)
         part, day = np.divmod(rest, 100) if per_year == 10_000 else (rest, np.ones(1))
         fits = (year >= 1700) & (year <= 2200) & (part >= 1) & (part <= parts) & (day >= 1)

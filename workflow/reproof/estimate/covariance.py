@@ -5,8 +5,9 @@ are passed already multiplied by `root`, which keeps the meat well conditioned e
 regressors are not.
 """
 
+from dataclasses import dataclass
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +16,13 @@ from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.postestimation.inference import square_root
 from reproof.estimate.solvers.fixed_effects import rank_by_levels, rank_by_pairs
+from reproof.estimate.solvers.sparse import (
+    dummies,
+    scaled_rows,
+    sparse_form,
+    sparse_gram,
+    suits_sparse_products,
+)
 from reproof.estimate.solvers.threads import map_columns
 from reproof.expressions.values import Array, encode
 from reproof.spec.model import Model
@@ -33,20 +41,63 @@ def needs_leverage(model: Model) -> bool:
     return model.vcov in LEVERAGE_POWER
 
 
-def robust_meat(
-    scores: Array, sample: Sample, model: Model, k: int, leverage: Array | None = None
+@dataclass(frozen=True)
+class SparseScores:
+    """The scores `matrix @ root`, kept as two factors because their product is dense."""
+
+    matrix: Any
+    root: Array
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.matrix.shape[0], len(self.root)
+
+    def gram(self, weights: Array) -> Array:
+        return np.asarray(self.root.T @ sparse_gram(self.matrix, weights) @ self.root)
+
+    def sums(self, codes: Array) -> Array:
+        return np.asarray(dummies(codes).T.tocsr() @ self.matrix @ self.root)
+
+
+def regression_meat(
+    x: Array,
+    root: Array,
+    residuals: Array,
+    sample: Sample,
+    model: Model,
+    k: int,
+    leverage: Array | None = None,
 ) -> Array:
+    """`robust_meat`, where a score is a row of `x @ root` (..., n, p) times its residual (..., n).
+
+    hc2 and hc3 need the `leverage` (..., n), multiplied by each row's frequency.
+    """
+    if leverage is not None:
+        # A row that is fitted exactly has no residual, and adds nothing.
+        unexplained = np.abs(1 - leverage / sample.counts)
+        unexplained = np.where(unexplained > NEGLIGIBLE, unexplained, 1)
+        residuals = residuals / unexplained ** (LEVERAGE_POWER[model.vcov] / 2)
+    matrix = sparse_form(x) if residuals.ndim == 1 and model.vcov != "hac" else None
+    if matrix is not None and suits_sparse_products(root):
+        return robust_meat(SparseScores(scaled_rows(matrix, residuals), root), sample, model, k)
+    basis = times_root(x, root)
+    # A batch of outcomes may share one design, and then the scores have more axes than it has.
+    out = basis if basis.shape[:-1] == residuals.shape else None
+    return robust_meat(np.multiply(basis, residuals[..., None], out), sample, model, k)
+
+
+def times_root(x: Array, root: Array) -> Array:
+    """`x @ root`. A dense product is stored by column, as the sums over clusters read it."""
+    matrix = sparse_form(x) if root.ndim == 2 else None
+    return np.asarray((root.mT @ x.mT).mT if matrix is None else matrix @ root)
+
+
+def robust_meat(scores: Array | SparseScores, sample: Sample, model: Model, k: int) -> Array:
     """The corrected variance of the scores' sum (..., p, p), by the model's `vcov` or `cluster`.
 
-    `scores` (..., n, p) and `leverage` (..., n) are already multiplied by each row's frequency. `k`
-    counts all parameters, including absorbed ones.
+    `scores` (..., n, p) are already multiplied by each row's frequency. `k` counts all parameters,
+    including absorbed ones.
     """
-    if needs_leverage(model):
-        assert leverage is not None
-        # A row that is fitted exactly has no residual, and adds nothing.
-        unexplained = 1 - leverage / sample.counts
-        unexplained = np.where(np.abs(unexplained) > NEGLIGIBLE, np.abs(unexplained), 1)
-        scores = scores / unexplained[..., None] ** (LEVERAGE_POWER[model.vcov] / 2)
     factor = small_sample_factor(sample, model, scores.shape[-1], k)
     rule = model.conventions
     if len(sample.clusters) > 1 and rule.two_way_factor == "each" and rule.cluster_factor != "none":
@@ -55,10 +106,12 @@ def robust_meat(
     return score_variance(scores, sample, model) * factor
 
 
-def score_variance(scores: Array, sample: Sample, model: Model) -> Array:
+def score_variance(scores: Array | SparseScores, sample: Sample, model: Model) -> Array:
     """The variance of the scores' sum, with no small-sample correction."""
     if sample.clusters:
         return _clustered(scores, sample)
+    if isinstance(scores, SparseScores):
+        return scores.gram(1 / sample.counts)
     each = scores if sample.frequency is None else scores / sample.frequency[:, None]
     variance = each.mT @ scores
     if model.vcov == "hac":
@@ -140,15 +193,21 @@ def group_sums(values: Array, codes: Array) -> Array:
     return sums.reshape(*values.shape[:-2], values.shape[-1], -1).mT
 
 
-def _clustered(scores: Array, sample: Sample, *, with_factors: bool = False) -> Array:
+def _clustered(
+    scores: Array | SparseScores, sample: Sample, *, with_factors: bool = False
+) -> Array:
     """The clustered variance; with two columns, that of Cameron, Gelbach and Miller.
 
     `with_factors` multiplies each part by its own G/(G - 1).
     """
-    lengths = np.sqrt(np.vecdot(scores.mT, scores.mT))
+    if isinstance(scores, SparseScores):
+        squares, sums_by = scores.gram(np.ones(len(sample.rows))).diagonal(), scores.sums
+    else:
+        squares, sums_by = np.vecdot(scores.mT, scores.mT), partial(group_sums, scores)
+    lengths = np.sqrt(np.abs(squares))
 
     def by(codes: Array) -> Array:
-        sums = group_sums(scores, codes)
+        sums = sums_by(codes)
         # Scores that cancel within every cluster leave only rounding error, which is no variance.
         sums *= (np.linalg.norm(sums, axis=-2) > DEGENERATE * lengths)[..., None, :]
         count = sums.shape[-2]

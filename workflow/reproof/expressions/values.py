@@ -98,8 +98,11 @@ def encode(value: Value) -> tuple[Array, list[Any]]:
     """Codes 0, 1, … for the distinct values that occur (-1 where missing), and those values."""
     keys = value.codes if isinstance(value, Text) else value
     present = ~is_missing(value)
-    codes = np.full(keys.shape, -1, dtype=np.intp)
-    distinct, codes[present] = _distinct(keys[present])
+    if present.all() and keys.ndim == 1:
+        distinct, codes = _distinct(keys)
+    else:
+        codes = np.full(keys.shape, -1, dtype=np.intp)
+        distinct, codes[present] = _distinct(keys[present])
     levels = [value.levels[code] for code in distinct] if isinstance(value, Text) else distinct
     return codes, list(levels)
 
@@ -119,11 +122,11 @@ def group_numbers(columns: list[Value]) -> Array:
 
 def _distinct(keys: Array) -> tuple[Array, Array]:
     """The sorted distinct values, and each key's position among them."""
-    if keys.size and keys.dtype.kind != "M" and keys.max() - keys.min() <= 4 * keys.size:
-        shifted = keys - keys.min()
-        offsets = shifted.astype(np.intp)
-        if np.array_equal(offsets + keys.min(), keys):
+    if keys.size and keys.dtype.kind != "M" and keys.max() - (least := keys.min()) <= 4 * keys.size:
+        offsets = (keys - least).astype(np.intp)
+        if np.array_equal(offsets + least, keys):
             # Identifiers are nearly always small whole numbers, where counting beats sorting.
             occurs = np.bincount(offsets) > 0
-            return np.flatnonzero(occurs) + keys.min(), (np.cumsum(occurs) - 1)[offsets]
+            codes = offsets if occurs.all() else (np.cumsum(occurs) - 1).take(offsets)
+            return np.flatnonzero(occurs) + least, codes
     return np.unique(keys, return_inverse=True)

@@ -22,6 +22,7 @@ from reproof.estimate.design.columns import (
 from reproof.estimate.design.regressors import columns_of
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.design.whitened import Whitened, whiten
+from reproof.estimate.solvers.reuse import reusable
 from reproof.estimate.solvers.sparse import sparse_form
 from reproof.estimate.terms import Term
 from reproof.expressions.evaluate import evaluate
@@ -95,19 +96,30 @@ class Design(Sample):
 
     def refilled(self, frame: Frame) -> Self:
         """The same rows and columns, from another version of the data or a batch of versions."""
-        scope = self.scope(frame)
+
+        def filled(columns: list[Column]) -> Array:
+            return _filled(columns, frame, self.rows, self.frequency, sample=self)
+
         if self.categories:
-            levels = [(replace(self.outcome, level=level),) for level in self.categories]
-            y = fill(levels, scope, self.rows) @ np.arange(len(levels))
+            levels: list[Column] = [(replace(self.outcome, level=one),) for one in self.categories]
+            y = filled(levels) @ np.arange(len(levels))
         else:
-            y = fill([(self.outcome,)], scope, self.rows)[..., 0]
-        z = fill(self.instruments, scope, self.rows) if self.instruments else None
-        return replace(self, frame=frame, y=y, x=fill(self.columns, scope, self.rows), z=z)
+            y = filled([(self.outcome,)])[..., 0]
+        z = filled(self.instruments) if self.instruments else None
+        return replace(self, frame=frame, y=y, x=filled(self.columns), z=z)
 
     def take(self, positions: Array) -> Self:
         y, x = self.y[..., positions], self.x[..., positions, :]
         z = None if self.z is None else self.z[..., positions, :]
         return replace(super().take(positions), y=y, x=x, z=z)
+
+
+@reusable
+def _filled(
+    columns: list[Column], frame: Frame, rows: Array, frequency: Array | None, *, sample: Sample
+) -> Array:
+    """`fill`, for a sample that has these `rows` and `frequency`, which decide its aggregates."""
+    return fill(columns, sample.scope(frame), rows)
 
 
 def design_of(model: Model, sample: Sample) -> Design:

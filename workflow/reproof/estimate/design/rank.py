@@ -6,7 +6,9 @@ from reproof.errors import InputError, listed, quoted
 from reproof.estimate.design.columns import column_name
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.solvers.least_squares import RANK_TOLERANCE, gram_root, scaled_r_factor
+from reproof.estimate.solvers.reuse import reusable
 from reproof.estimate.solvers.sparse import cross_products
+from reproof.estimate.solvers.threads import map_columns
 from reproof.estimate.terms import INTERCEPT
 from reproof.expressions.values import Array
 
@@ -45,17 +47,23 @@ def _require_independent(design: Design, whitened: Array, raw: Array, names: lis
 
 def swept_columns(design: Design, whitened: Array) -> Array:
     """What the fixed effects leave of each column, without any intercept and the means it adds."""
-    if not design.has_intercept:
-        return whitened
+    return _without_intercept(whitened) if design.has_intercept else whitened
+
+
+@reusable
+def _without_intercept(whitened: Array) -> Array:
     ones, others = whitened[:, 0], whitened[:, 1:]
-    return np.asarray(others - np.outer(ones, ones @ others / (ones @ ones)))
+    return np.asarray(others - np.outer(ones @ others / (ones @ ones), ones).T)
 
 
 def unswept_lengths(design: Design, matrix: Array) -> Array | None:
     """The scale of each column, against which what the sweep leaves of it is judged."""
-    if not design.absorbed:
-        return None
-    return np.array([_unswept_length(column, design.row_weights) for column in matrix.T])
+    return _unswept_lengths(matrix, design.row_weights) if design.absorbed else None
+
+
+@reusable
+def _unswept_lengths(matrix: Array, weights: Array | None) -> Array:
+    return np.array(map_columns(lambda column: _unswept_length(column, weights), matrix.T))
 
 
 def _unswept_length(column: Array, weights: Array | None) -> float:
@@ -72,7 +80,8 @@ def require_full_rank(x: Array, names: list[str], unswept: Array | None = None) 
     `unswept` are the columns' norms before fixed effects were swept out.
     """
     rows, width = x.shape
-    lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
+    gram = cross_products(x)
+    lengths = np.sqrt(gram.diagonal())
     is_swept = unswept is not None
     tolerance = SWEPT_TOLERANCE if is_swept else RANK_TOLERANCE
     reference = lengths if unswept is None else unswept
@@ -80,7 +89,7 @@ def require_full_rank(x: Array, names: list[str], unswept: Array | None = None) 
         cause = "is absorbed by the fixed effects" if is_swept else "is zero in every row"
         raise InputError(f"{quoted(names[vanishes.argmax()])} {cause}; drop it")
     # Most designs are plainly well conditioned, and need no factorisation of their rows.
-    if (lengths > 1e-3 * reference).all() and not np.isnan(gram_root(cross_products(x))).any():
+    if (lengths > 1e-3 * reference).all() and not np.isnan(gram_root(gram)).any():
         return
     triangle = np.zeros((width, width))
     triangle[: min(rows, width)] = scaled_r_factor(x, reference)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -72,7 +72,7 @@ class Sample:
     def row_weights(self) -> Array | None:
         """Analytic weights times frequencies."""
         given = [values for values in (self.weights, self.frequency) if values is not None]
-        return np.prod(given, axis=0) if given else None
+        return reduce(np.multiply, given) if given else None
 
     @property
     def has_intercept(self) -> bool:
@@ -119,7 +119,7 @@ class Sample:
 
     def scope(self, frame: Frame) -> SampleScope:
         """A version of the data in which aggregates such as mean(x) run over these rows."""
-        return SampleScope(frame, np.bincount(self.rows, self.counts, frame.size))
+        return SampleScope(frame, _frame_counts(self.rows, self.frequency, frame.size))
 
     def take(self, positions: Array) -> Self:
         """The rows at these positions among the sample's. A position may be repeated."""
@@ -162,6 +162,11 @@ class Sample:
     def absorbs_within(self, groups: Array) -> bool:
         """Whether every fixed effect is nested in these groups of rows."""
         return all(nested(effect, groups) for effect in self.absorbed)
+
+
+@reusable
+def _frame_counts(rows: Array, frequency: Array | None, size: int) -> Array:
+    return np.bincount(rows, frequency, size).astype(float, copy=False)
 
 
 @reusable

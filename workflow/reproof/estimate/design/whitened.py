@@ -7,6 +7,7 @@ import numpy as np
 
 from reproof.estimate.solvers.fixed_effects import sweep
 from reproof.estimate.solvers.least_squares import Solution, least_squares
+from reproof.estimate.solvers.reuse import reusable
 from reproof.expressions.values import Array
 
 
@@ -52,16 +53,20 @@ def whiten(
     With an intercept, each column gets its overall mean back, as in Stata's areg. The slopes are
     the same, and the intercept is the average effect.
     """
-
-    def transformed(matrix: Array) -> Array:
-        swept = sweep(matrix, absorbed, weights) if absorbed else matrix
-        if absorbed and has_intercept:
-            swept += np.average(matrix, axis=-2, weights=weights, keepdims=True)
-        return swept if weights is None else swept * np.sqrt(weights)[:, None]
-
-    y, x = transformed(y[..., None])[..., 0], transformed(x)
-    z = None if z is None else beside(x[..., :exogenous], transformed(z[..., exogenous:]))
+    if not absorbed and weights is None:
+        return Whitened(y, x, z, exogenous, absorbed_df)
+    options = absorbed, weights, has_intercept
+    y, x = _whitened(y[..., None], *options)[..., 0], _whitened(x, *options)
+    z = None if z is None else beside(x[..., :exogenous], _whitened(z[..., exogenous:], *options))
     return Whitened(y, x, z, exogenous, absorbed_df - bool(absorbed and has_intercept))
+
+
+@reusable
+def _whitened(x: Array, absorbed: list[Array], weights: Array | None, has_intercept: bool) -> Array:
+    swept = sweep(x, absorbed, weights) if absorbed else x
+    if absorbed and has_intercept:
+        swept = swept + np.average(x, axis=-2, weights=weights, keepdims=True)
+    return swept if weights is None else swept * np.sqrt(weights)[:, None]
 
 
 def beside(*matrices: Array) -> Array:

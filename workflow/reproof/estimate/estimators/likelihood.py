@@ -11,9 +11,10 @@ from reproof.errors import InputError, listed, quoted
 from reproof.estimate.covariance import (
     is_robust,
     needs_leverage,
+    regression_meat,
     repaired,
-    robust_meat,
     sandwich_root,
+    times_root,
 )
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
@@ -21,7 +22,7 @@ from reproof.estimate.estimators.base import MatrixEstimator, Refit
 from reproof.estimate.estimators.toolkit import make_estimate, slopes_chi2
 from reproof.estimate.postestimation.response import IndexResponse, Response
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.least_squares import weighted_root
 from reproof.estimate.solvers.newton import Batch, Maximum, SparseBatch, maximise
 from reproof.expressions.values import Array
 from reproof.spec.conventions import FIXEST_LIKELIHOOD, LIKELIHOOD_CONVENTIONS, STATA_LIKELIHOOD
@@ -115,14 +116,14 @@ class IndexLikelihood(MatrixEstimator):
         root, meat = found.root, np.eye(len(design.terms))
         if self.conventions.is_like_glm:
             curvature = self.expected_curvature(design.y, found.index)
-            scaled = found.x * np.sqrt(design.weighted(curvature))[..., None]
-            root = least_squares(np.zeros(len(design.rows)), scaled).root
+            root = weighted_root(found.x, design.weighted(curvature))
             meat *= (design.n - 1) / (design.n - k)
         if is_robust(self):
-            basis, weights = found.x @ root, design.weighted(curvature)
-            leverage = _leverage(design, basis, weights) if needs_leverage(self) else None
-            scores = basis * design.weighted(slope)[..., None]
-            meat = repaired(root, robust_meat(scores, design, self, k, leverage), design, self)
+            leverage = None
+            if needs_leverage(self):
+                leverage = _leverage(design, times_root(found.x, root), design.weighted(curvature))
+            meat = regression_meat(found.x, root, design.weighted(slope), design, self, k, leverage)
+            meat = repaired(root, meat, design, self)
         root = sandwich_root(root, meat)
         statistics = self._statistics(design, design.weighted(loglik).sum(axis=-1), k)
         statistics |= slopes_chi2(design, found.coefficients, root)

@@ -18,7 +18,7 @@ from reproof.estimate.estimators.likelihood import IndexLikelihood, Optimum, req
 from reproof.estimate.postestimation.response import IndexResponse, Response
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.fixed_effects import in_informative_groups, without_gaps
-from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.least_squares import weighted_root
 from reproof.estimate.solvers.poisson import PoissonFit, solve_poisson
 from reproof.expressions.formula import Formula
 from reproof.expressions.values import Array, as_number
@@ -229,7 +229,7 @@ def _absorbed_optimum(design: CountDesign, fit: PoissonFit, offset: Array | None
         constant = _average_effect(fit, design.slopes, offset, means)
         coefficients = np.insert(coefficients, 0, constant)
         x = np.insert(x + means @ design.slopes / means.sum(), 0, 1, axis=1)
-    root = least_squares(np.zeros(len(means)), x * np.sqrt(means)[:, None]).root
+    root = weighted_root(x, means)
     return Optimum(coefficients, root, fit.index, x)
 
 

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from reproof.estimate.covariance import is_robust, meat_root, needs_leverage, robust_meat
+from reproof.estimate.covariance import (
+    is_robust,
+    meat_root,
+    needs_leverage,
+    regression_meat,
+    times_root,
+)
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.design.whitened import Whitened
@@ -20,7 +26,9 @@ def zero_if_perfect(design: Design, data: Whitened, solution: Solution) -> Solut
     """Set a perfect fit's residuals to zero: they are rounding error, and support no test."""
     size = np.sqrt(np.vecdot(design.weighted(design.y), design.y))
     size = size + np.vecdot(np.sqrt(np.vecdot(data.x.mT, data.x.mT)), np.abs(solution.coefficients))
-    is_perfect = np.linalg.norm(solution.residuals, axis=-1) <= PERFECT_FIT * size
+    is_perfect = np.sqrt(np.vecdot(solution.residuals, solution.residuals)) <= PERFECT_FIT * size
+    if not is_perfect.any():
+        return solution
     return replace(solution, residuals=solution.residuals * ~is_perfect[..., None])
 
 
@@ -31,14 +39,12 @@ def linear_meat(sample: Sample, model: Model, data: Whitened, solution: Solution
         divisor = sample.n if model.conventions.variance_divisor == "N" else sample.n - k
         variance: Array = np.vecdot(solution.residuals, solution.residuals) / divisor
         return variance[..., None, None] * np.eye(data.x.shape[-1])
-    # Stored by column, as the sums over clusters read it.
-    basis, leverage = (solution.root.mT @ data.projected.mT).mT, None
+    root, leverage = solution.root, None
     if needs_leverage(model):
-        leverage = np.vecdot(basis, data.x @ solution.root) + sample.absorbed_leverage()
-    # A batch of outcomes may share one design, and then the scores have more axes than it has.
-    is_same_shape = basis.shape[:-1] == solution.residuals.shape
-    scores = np.multiply(basis, solution.residuals[..., None], basis if is_same_shape else None)
-    return robust_meat(scores, sample, model, k, leverage)
+        basis = times_root(data.projected, root)
+        other = basis if data.z is None else times_root(data.x, root)
+        leverage = np.vecdot(basis, other) + sample.absorbed_leverage()
+    return regression_meat(data.projected, root, solution.residuals, sample, model, k, leverage)
 
 
 def last_terms_test(

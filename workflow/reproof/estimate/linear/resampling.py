@@ -27,7 +27,7 @@ def linear_refitter(design: Design, coefficients: Array) -> Callable[[Array], Ar
     It solves for the change in the coefficients, in bases that are orthonormal in the sample.
     """
     columns, root, instruments = orthonormal_columns(design)
-    gram_of = cross_products(design, columns)
+    gram_of = weighted_products(design, columns)
 
     def refit(counts: Array) -> Array:
         change, _ = solve_resamples(gram_of(counts), len(root), instruments)
@@ -64,7 +64,7 @@ def solve_resamples(gram: Array, k: int, instruments: slice) -> tuple[Array, Cal
     return change.coefficients, lambda: change.root @ (root @ projected[..., :k] @ change.root).mT
 
 
-def cross_products(design: Design, columns: Array) -> Callable[[Array], Array]:
+def weighted_products(design: Design, columns: Array) -> Callable[[Array], Array]:
     """A function from counts (draws, n) to the weighted cross-products of `columns` (n, m)."""
     rows, width = columns.shape
     if not within_clusters(design):
@@ -89,5 +89,5 @@ def _swept_products(design: Design, whitened: Array, counts: Array) -> Array:
     columns = whitened / np.sqrt(own)[:, None]
     swept = sweep(columns, design.absorbed, counts * own)
     if design.has_intercept:
-        swept += np.average(columns, axis=0, weights=counts * own)
+        swept = swept + np.average(columns, axis=0, weights=counts * own)
     return cast(Array, (swept.T * counts * own) @ swept)

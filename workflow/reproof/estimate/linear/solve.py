@@ -11,12 +11,14 @@ from reproof.estimate.solvers.least_squares import (
     power_of_two_scale,
     triangular_root,
 )
+from reproof.estimate.solvers.sparse import cross_products
 from reproof.expressions.values import Array
 
 
 def solve_batch(data: Whitened) -> Solution:
     """By the kernel. With instruments, `root` is that of the projected regressors."""
-    solution = least_squares(data.y, data.projected)
+    x = data.projected
+    solution = least_squares(data.y, x, cross_products(x) if x.ndim == 2 else None)
     if data.z is None:
         return solution
     return replace(solution, residuals=data.y - np.matvec(data.x, solution.coefficients))

@@ -6,9 +6,9 @@ import numpy as np
 
 from reproof.estimate.covariance import group_sums, is_robust, needs_leverage
 from reproof.estimate.linear.resampling import (
-    cross_products,
     orthonormal_columns,
     solve_resamples,
+    weighted_products,
     within_clusters,
 )
 from reproof.estimate.postestimation.fit import Fit
@@ -48,7 +48,7 @@ def studentised_refitter(
         moments = np.hstack([squares, scores[:, first] * scores[:, second]])
         shape = (-1, columns.shape[1], columns.shape[1])
     else:
-        gram_of = cross_products(design, columns)
+        gram_of = weighted_products(design, columns)
 
     def variances(counts: Array) -> tuple[Array, Array]:
         if is_small:

@@ -21,7 +21,11 @@ SETUP_PER_ROW = 50
 
 
 class EffectEquations:
-    """`groups` are the effects' codes, the finest first, and `inverse_totals` its 1 / weights."""
+    """The normal equations of the regression of any column on the effects' dummies.
+
+    `groups` holds each effect's codes (n,), starting with the effect that has the most levels.
+    `inverse_totals` is one over the total weight of each of that effect's levels.
+    """
 
     def __init__(self, groups: list[Array], weights: Array | None, inverse_totals: Array) -> None:
         from scipy.sparse.linalg import LinearOperator
@@ -34,6 +38,8 @@ class EffectEquations:
         """For each pair of effects, the weight that each pair of their levels shares."""
         # Where most units stay at one level of the next effect, many iterations will be needed.
         has_few_movers = _staying_share(*groups[:2]) > 0.5
+        # Products with the tables are limited by memory, so short indices make them faster.
+        groups = [group.astype(np.int32) for group in groups]
         for i, j in itertools.combinations(range(len(groups)), 2):
             table = scipy.sparse.coo_array((weights, (groups[i], groups[j])))
             self.tables[i, j] = table.tocsr() if has_few_movers else table
@@ -98,7 +104,7 @@ def _staying_share(finest: Array, other: Array) -> float:
     """The share of rows that have the same level of `other` as the last row of their group."""
     last = np.zeros(finest.max() + 1, dtype=other.dtype)
     last[finest] = other
-    return float(np.mean(last[finest] == other))
+    return np.count_nonzero(last.take(finest) == other) / len(other)
 
 
 def reciprocal(totals: Array) -> Array:

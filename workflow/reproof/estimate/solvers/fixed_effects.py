@@ -4,7 +4,7 @@ Each effect is an array of codes from 0, one for each row.
 """
 
 import os
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import scipy
 from reproof.errors import InputError
 from reproof.estimate.solvers.effect_equations import EffectEquations, reciprocal
 from reproof.estimate.solvers.reuse import reusable
+from reproof.estimate.solvers.sparse import dummies
 from reproof.estimate.solvers.threads import map_columns
 from reproof.expressions.values import Array
 
@@ -20,8 +21,6 @@ TOLERANCE = 1e-14
 MOST_ITERATIONS = 10_000
 # Conjugate gradients are tried from this many rows.
 MANY_ROWS = 20_000
-# The columns of a wider design are not kept for the next fit.
-SHARED_COLUMNS = 50
 # With unit-length dummies, a smaller eigenvalue than this comes from their collinearity.
 ZERO_EIGENVALUE = 1e-11
 LEVERAGE_LEVELS = 4000
@@ -42,18 +41,17 @@ class FixedEffects:
         self.inverse_totals = reciprocal(np.bincount(self.groups[0], weights))
         self._is_large = len(self.groups) > 1 and len(self.groups[0]) >= MANY_ROWS
 
-    def sweep(self, columns: Array, tolerance: float | None = None) -> Array:
-        """The residuals of each of `columns` (..., n, m) on the dummies of all the effects.
-
-        A `tolerance`, relative to a column's length, is for columns that are nearly swept already.
-        """
+    def sweep(self, columns: Array) -> Array:
+        """The residuals of each of `columns` (..., n, m) on the dummies of all the effects."""
         swept = np.array(columns.mT, dtype=float, order="C")
-        each = partial(self.sweep_in_place, tolerance=tolerance)
-        map_columns(each, swept.reshape(-1, swept.shape[-1]))
+        map_columns(self.sweep_in_place, swept.reshape(-1, swept.shape[-1]))
         return swept.mT
 
     def sweep_in_place(self, column: Array, tolerance: float | None = None) -> None:
-        """As `sweep`, for one column (n,)."""
+        """As `sweep`, for one column (n,).
+
+        A `tolerance`, relative to the column's length, is for a column that is nearly swept.
+        """
         # The first means carry the rounding error of the column's level: a second pass follows.
         if tolerance is None:
             column -= self._finest_means(column)
@@ -67,7 +65,7 @@ class FixedEffects:
 
     def _finest_means(self, column: Array) -> Array:
         weighted = column if self.weights is None else column * self.weights
-        return (np.bincount(self.groups[0], weighted) * self.inverse_totals)[self.groups[0]]
+        return (np.bincount(self.groups[0], weighted) * self.inverse_totals).take(self.groups[0])
 
     def _by_gradients(self, column: Array, tolerance: float) -> bool:
         """Sweep the column in place, and say whether that worked."""
@@ -75,7 +73,7 @@ class FixedEffects:
         sums = [np.bincount(group, weighted) for group in self.groups]
         effects = self._equations.solve(sums, tolerance * np.sqrt(column @ weighted))
         for effect, group in zip(effects or (), self.groups, strict=False):
-            column -= effect[group]
+            column -= effect.take(group)
         return effects is not None
 
     @cached_property
@@ -105,10 +103,17 @@ class FixedEffects:
 
 
 def sweep(columns: Array, groups: list[Array], weights: Array | None = None) -> Array:
-    """As `FixedEffects.sweep`. Neighbouring models share the set-up, and their common columns."""
-    if columns.ndim > 2 or len(columns) < MANY_ROWS or not 0 < columns.shape[1] <= SHARED_COLUMNS:
+    """As `FixedEffects.sweep`. A study's models share the set-up, and their common columns."""
+    if columns.ndim > 2 or len(columns) < MANY_ROWS:
         return FixedEffects(groups, weights).sweep(columns)
-    return np.array(map_columns(partial(_swept, _effects(groups, weights)), columns.T)).T
+    effects, swept = _effects(groups, weights), np.empty(columns.T.shape)
+
+    def fill(column: Array, out: Array) -> None:
+        out[:] = _swept(effects, column, out=out[:])
+
+    map_columns(fill, columns.T, swept)
+    swept.flags.writeable = False  # The cache holds views of it.
+    return swept.T
 
 
 @reusable
@@ -117,9 +122,10 @@ def _effects(groups: list[Array], weights: Array | None) -> FixedEffects:
 
 
 @reusable
-def _swept(effects: FixedEffects, column: Array) -> Array:
-    effects.sweep_in_place(swept := column.astype(float))
-    return swept
+def _swept(effects: FixedEffects, column: Array, *, out: Array) -> Array:
+    out[:] = column
+    effects.sweep_in_place(out)
+    return out
 
 
 def absorbed_rank(groups: list[Array]) -> int:
@@ -184,31 +190,26 @@ def absorbed_leverage(groups: list[Array], weights: Array | None = None) -> Arra
 def _partial_leverage(finest: Array, others: list[Array], weights: Array) -> Array:
     """What the other effects' dummies add to the leverage, once the finest is partialled out."""
     diagonal = scipy.sparse.diags_array
-    dummies = scipy.sparse.hstack([_dummies(group) for group in others], format="csr")
-    dummies = dummies @ diagonal(np.sqrt(reciprocal(weights @ dummies)))
-    weighted = diagonal(weights) @ dummies
-    sums = _dummies(finest).T @ weighted
+    scaled = scipy.sparse.hstack([dummies(group) for group in others], format="csr")
+    scaled = scaled @ diagonal(np.sqrt(reciprocal(weights @ scaled)))
+    weighted = diagonal(weights) @ scaled
+    sums = dummies(finest).T @ weighted
     means = (diagonal(reciprocal(np.bincount(finest, weights))) @ sums).tocsr()
-    rows, levels = dummies.shape
+    rows, levels = scaled.shape
     operations = levels * float(np.diff(means.indptr)[finest].sum())
     if levels > LEVERAGE_LEVELS or operations > LEVERAGE_OPERATIONS:
         raise InputError(
             "hc2 and hc3 need each row's leverage, which is too much to compute for absorbed "
             "effects with so many levels; use hc1 or cluster"
         )
-    values, vectors = np.linalg.eigh((dummies.T @ weighted - sums.T @ means).toarray())
+    values, vectors = np.linalg.eigh((scaled.T @ weighted - sums.T @ means).toarray())
     kept = values > ZERO_EIGENVALUE
     root = vectors[:, kept] / np.sqrt(values[kept])
     leverage, step = np.empty(rows), CELLS_AT_ONCE // levels
     for part in (slice(start, start + step) for start in range(0, rows, step)):
-        orthonormal = (dummies[part] - means[finest[part]]) @ root
+        orthonormal = (scaled[part] - means[finest[part]]) @ root
         leverage[part] = np.vecdot(orthonormal, orthonormal)
     return leverage
-
-
-def _dummies(group: Array) -> Any:
-    """The sparse matrix of an effect's dummies, (n, levels)."""
-    return scipy.sparse.csr_array((np.ones(len(group)), group, np.arange(len(group) + 1)))
 
 
 @reusable
@@ -224,6 +225,7 @@ def _levels(group: Array) -> int:
     return int(group.max()) + 1
 
 
+@reusable
 def _finest_first(groups: list[Array]) -> list[Array]:
     """The effects by falling number of levels, each recoded so that no code is unused."""
     return sorted(map(without_gaps, groups), key=_levels, reverse=True)

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reproof.estimate.solvers.sparse import SPARSE_CONDITION, sparse_form, sparse_gram
 from reproof.expressions.values import Array
 
 # With columns of unit length, a smaller singular value than this means collinearity.
@@ -30,16 +31,17 @@ class Solution:
     """(..., n)"""
 
 
-def least_squares(y: ArrayLike, x: ArrayLike) -> Solution:
+def least_squares(y: ArrayLike, x: ArrayLike, gram: Array | None = None) -> Solution:
     """Regress y (..., n) on x (..., n, k). A singular member of the batch alone gives NaN.
 
     Each member is solved by the normal equations where they are accurate, since they are several
-    times as fast, and otherwise by Householder reflections.
+    times as fast, and otherwise by Householder reflections. `gram` is X'X, if it is known.
     """
     y, x = np.asarray(y, dtype=float), np.asarray(x, dtype=float)
     batch, (n, k) = np.broadcast_shapes(y.shape[:-1], x.shape[:-2]), x.shape[-2:]
     with np.errstate(all="ignore"):
-        root = np.broadcast_to(gram_root(x.mT @ x), (*batch, k, k)).copy()
+        root = gram_root(x.mT @ x if gram is None else gram)
+        root = np.broadcast_to(root, (*batch, k, k)).copy()
         coefficients = np.matvec(root, np.vecmat(np.vecmat(y, x), root))
         hard = np.isnan(root).any(axis=(-2, -1))
         if hard.any() and not batch and x.size > CELLS_AT_ONCE:
@@ -50,6 +52,15 @@ def least_squares(y: ArrayLike, x: ArrayLike) -> Solution:
                 np.broadcast_to(y, (*batch, n))[hard], np.broadcast_to(x, (*batch, n, k))[hard]
             )
         return Solution(coefficients, root, y - np.matvec(x, coefficients))
+
+
+def weighted_root(x: Array, weights: Array) -> Array:
+    """`Solution.root` for X'WX, from x (..., n, k) and `weights` (..., n)."""
+    if weights.ndim == 1 and (matrix := sparse_form(x)) is not None:
+        root = gram_root(sparse_gram(matrix, weights), SPARSE_CONDITION)
+        if np.isfinite(root).all():
+            return root
+    return least_squares(np.zeros(x.shape[-2]), x * np.sqrt(weights)[..., None]).root
 
 
 def gram_root(gram: Array, condition: float = WELL_CONDITIONED) -> Array:

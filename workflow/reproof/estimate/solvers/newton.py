@@ -7,7 +7,7 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from reproof.estimate.solvers.least_squares import gram_root, least_squares
-from reproof.estimate.solvers.sparse import sparse_form, sparse_gram
+from reproof.estimate.solvers.sparse import SPARSE_CONDITION, sparse_form, sparse_gram
 from reproof.expressions.values import Array
 
 ITERATIONS = 200
@@ -16,8 +16,6 @@ CONVERGED = 1e-18
 FLAT = 1e-13
 ROUNDING = 1e-13
 CELLS_AT_ONCE = 50_000
-# Sparse products lose the square of the condition number: here at most six digits.
-SPARSE_CONDITION = 1e3
 
 
 @dataclass(frozen=True)

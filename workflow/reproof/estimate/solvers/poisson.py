@@ -6,12 +6,14 @@ Guimarães and Zylkin (2020). Early steps are solved roughly, and each sweep sta
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from reproof.errors import InputError
 from reproof.estimate.solvers.fixed_effects import TOLERANCE, FixedEffects
 from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.threads import map_columns
 from reproof.expressions.values import Array
 
 ITERATIONS, HALVINGS = 200, 40
@@ -43,7 +45,10 @@ def solve_poisson(
     Every level of every effect must have a positive outcome, and every weight be positive.
     """
     coefficients = np.zeros(x.shape[1]) if start is None else start
-    weighted_y, swept, size = weights * y, x, 1.0
+    weighted_y, size = weights * y, 1.0
+    # The regressors and then the working residuals, each swept in place.
+    columns = np.empty((x.shape[1] + 1, len(y)))
+    columns[:-1], swept, left = x.T, columns[:-1].T, columns[-1]
     targets = [np.bincount(group, weighted_y) for group in groups]
     index = offset + x @ coefficients
     index = index - index.max()
@@ -53,15 +58,15 @@ def solve_poisson(
             if size > 0.03:
                 # Far from the maximum, each effect's exact solution is a better step than Newton's.
                 for group, target in zip(groups, targets, strict=True):
-                    means *= (ratio := target / np.bincount(group, means))[group]
-                    index += np.log(ratio)[group]
+                    means *= (ratio := target / np.bincount(group, means)).take(group)
+                    index += np.log(ratio).take(group)
             if not np.isfinite(means).all():
                 return None
             residuals = np.divide(weighted_y, means, np.zeros(len(y)), where=y > 0) - 1
-            effects = FixedEffects(groups, means)
-            tolerance = float(np.clip(1e-3 * size**2, TOLERANCE, 1e-3))
-            swept = effects.sweep(swept, tolerance)
-            left, roots = effects.sweep(residuals[:, None], tolerance)[:, 0], np.sqrt(means)
+            left[:], tolerance = residuals, float(np.clip(1e-3 * size**2, TOLERANCE, 1e-3))
+            sweep = partial(FixedEffects(groups, means).sweep_in_place, tolerance=tolerance)
+            map_columns(sweep, columns)
+            roots = np.sqrt(means)
             change = least_squares(left * roots, swept * roots[:, None]).coefficients
             step = residuals - left + swept @ change
             if not np.isfinite(step).all():

@@ -13,12 +13,12 @@ Result = TypeVar("Result")
 LONG_COLUMN = 100_000
 
 
-def map_columns(function: Callable[[Array], Result], columns: Iterable[Array]) -> list[Result]:
-    """The function of each column. One thread computes each, so their number changes no bit."""
-    columns = list(columns)
-    if len(columns) < 2 or len(columns[0]) < LONG_COLUMN or granted_cores() == 1:
-        return [function(column) for column in columns]
+def map_columns(function: Callable[..., Result], *matrices: Iterable[Array]) -> list[Result]:
+    """Like `map`, over columns. One thread computes each, so the number of cores changes no bit."""
+    calls = list(zip(*matrices, strict=True))
+    if len(calls) < 2 or len(calls[0][0]) < LONG_COLUMN or granted_cores() == 1:
+        return [function(*columns) for columns in calls]
     with ThreadPoolExecutor(granted_cores()) as pool:
         # The context carries numpy's error settings, and the results that can be reused.
-        jobs = [pool.submit(copy_context().run, function, column) for column in columns]
+        jobs = [pool.submit(copy_context().run, function, *columns) for columns in calls]
         return [job.result() for job in jobs]
