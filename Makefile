@@ -4,7 +4,10 @@ CORES ?= 4
 BIN := .venv/bin
 READY := .venv/.synced
 TEST_TOOLS := .venv/.synced-with-test-tools
-SYNC := .uv/bin/uv sync --frozen --inexact --extra rd --python .uv/bin/python
+SYNC := .uv/bin/uv sync --frozen --inexact --extra rd --python .uv/bin/python --no-compile-bytecode
+# Every job is a new process, and some environments forbid those to save bytecode. The libraries'
+# own tests are never imported, and their bytecode would take 80 MB.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/'
 # Rules of your own find the environment's python.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
@@ -16,9 +19,8 @@ all: $(READY)
 check: $(READY)
 	$(BIN)/snakemake --cores $(CORES) check
 
-# The tests start hundreds of processes, and some environments forbid them to save bytecode.
 test: lint
-	$(BIN)/python -m compileall -q workflow/reproof
+	$(COMPILE) workflow/reproof
 	$(BIN)/pytest --numprocesses=auto --dist=loadfile
 
 lint: $(TEST_TOOLS)
@@ -41,10 +43,12 @@ clean:
 
 $(READY): pyproject.toml uv.lock | .uv/bin/uv
 	$(SYNC) --no-dev
+	-$(COMPILE) .venv/lib workflow/reproof
 	touch $@
 
 $(TEST_TOOLS): pyproject.toml uv.lock | .uv/bin/uv
 	$(SYNC)
+	-$(COMPILE) .venv/lib
 	touch $@ $(READY)
 
 .uv/bin/uv:
