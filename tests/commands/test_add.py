@@ -141,7 +141,7 @@ def test_several_files_are_added_together_or_not_at_all(project, refused, waves,
     (tmp_path / "wave_1.tsv").write_text("x\ty\n3\t2\n1\t5\n")
     assert "absent.csv" in refused("add", *waves, tmp_path / "absent.csv")
     assert "data/raw/wave_1.yaml" in refused("add", *waves, tmp_path / "wave_1.tsv")
-    assert "--name names one file" in refused("add", *waves, "--name", "both")
+    assert "--name works with one file only" in refused("add", *waves, "--name", "both")
 
 
 def stageable():

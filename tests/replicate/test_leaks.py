@@ -66,7 +66,7 @@ def test_what_the_build_did_not_use_is_left_out_and_named(project, reproof_in, l
     output = reproof_in(project.root, "package", path := tmp_path / "package.zip")
     assert leaks(path, SECRET) == []
     assert {"paper/note.tex", "paper/logo.pdf", "paper/logo.svg"} <= names_in(path)
-    named = output.partition("Left out, as the build does not use them:\n")[2].split()
+    named = output.partition("Left out, because the build does not use them:\n")[2].split()
     assert [stray for stray in strays if not stray.startswith(tuple(named))] == []
     assert [name for name in named if not any(stray.startswith(name) for stray in strays)] == []
 
@@ -143,10 +143,12 @@ def test_what_is_derived_from_private_data_is_private(project, reproof_in, leaks
     add_rules(project, RULES.replace("ELSEWHERE", str(elsewhere)), "paper/listing.tex")
     output = reproof_in(project.root, "package", path := tmp_path / "package.zip")
     assert leaks(path, SECRET) == []
-    assert "Left out data/raw/other.tsv, as data/raw/other.yaml describes another file" in output
+    assert (
+        "Left out data/raw/other.tsv, because data/raw/other.yaml describes another file" in output
+    )
     assert "sort.log" not in output
-    assert "Left out workflow/scripts/weights.json, as" in output
-    assert "Left out data/derived/untraced.csv, as its rule lists no data file" in output
+    assert "Left out workflow/scripts/weights.json, because" in output
+    assert "Left out data/derived/untraced.csv, because its rule lists no data file" in output
     assert "data/derived/all.parquet, data/derived/copy.parquet, paper/listing.tex" in output
     assert "some of their numbers: copied, opened, stem, untraced." in output
     assert "data/raw/pay_1.csv" in (project.root / ".gitignore").read_text()
@@ -165,7 +167,9 @@ def test_what_is_derived_from_private_data_is_private(project, reproof_in, leaks
     assert "put data/raw/pay_1.csv in place" in make(unpacked, "all", "check")
     shutil.copy(project.root / "data/raw/pay_1.csv", unpacked / "data/raw")
     output = reproof_in(unpacked, "verify", "--against", path)
-    assert output.endswith("for want of data: opened, stem, untraced.\nVerified in part.\n")
+    assert output.endswith(
+        "because their data are missing: opened, stem, untraced.\nVerified in part.\n"
+    )
 
 
 def test_a_package_that_would_not_build_is_not_written(project, reproof_in, tmp_path):

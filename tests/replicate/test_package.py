@@ -8,6 +8,8 @@ import subprocess
 import pytest
 
 from reproof.replicate.readme import STORAGE, ticked
+from reproof.replicate.software import software_files
+from reproof.spec.project import Project
 
 SECRETS = ("Zyxwvut", "918273.645", "918,27", "91827")
 PRIVATE = {
@@ -64,7 +66,7 @@ def test_a_package_numbers_exhibits_as_the_paper_does_and_says_what_is_amiss(
     output = reproof_in(built.root, "package", path := tmp_path / "package.zip")
     assert "the source in data/raw/line.yaml" in output
     assert "the source and licence in data/raw/other.yaml" in output
-    assert "Its check fails" in output
+    assert "The check fails" in output
     shutil.unpack_archive(path, tmp_path)
     readme = (tmp_path / "replication/README.md").read_text(encoding="utf-8")
     assert "| line | Table 2: " in readme
@@ -112,14 +114,16 @@ def test_a_package_holds_no_private_data_and_verifies_elsewhere(built, reproof_i
     assert "- The payroll office" in readme.partition("# References\n")[2]
 
     output = reproof_in(unpacked, "verify")
-    assert output.endswith("Not verified, for want of data: pay.\nVerified in part.\n")
+    assert output.endswith(
+        "Not verified, because their data are missing: pay.\nVerified in part.\n"
+    )
     shutil.copy(built.root / "data/raw/payroll.csv", unpacked / "data/raw")
     stored = unpacked / "results/pay/numbers.csv"
     stored.write_text(stored.read_text().replace("main/all/n,5", "main/all/n,6"))
     output = reproof_in(unpacked, "verify", status=1)
     assert output.startswith("1 of")
     assert "pay: main/all/n  6 -> 5" in output
-    assert "Not compared, as only the rebuild has them" in output
+    assert "Not compared, because only the rebuild has them" in output
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
@@ -140,6 +144,13 @@ def test_the_report_has_the_paper_the_scorecard_and_exhibits_that_a_search_finds
     assert {"paper.html", "paper.pdf", "scorecard.html", "line/A line/cloud The data.svg"} <= paths
     assert str(built.root) not in report and "System Message" not in report
     assert "The data. Declared in config/studies/line.yaml." in report
+
+
+def test_a_package_has_every_file_of_the_engine(root):
+    command = ["git", "ls-files", "workflow/reproof"]
+    tracked = subprocess.check_output(command, cwd=root, text=True).splitlines()
+    packaged = {path.as_posix() for path in software_files(Project(root), has_withheld_data=False)}
+    assert tracked and set(tracked) <= packaged
 
 
 @pytest.mark.parametrize(

@@ -6,33 +6,33 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 DESCRIPTION = """\
-Copy data files into the project, describe them, and draft a study of each.
+Copy data files into the project, and draft a codebook and a study for each.
 
-For each file it writes the copy and its codebook in data/raw/, a study in
-config/studies/ and an empty list of printed numbers in data/published/. No file
-is overwritten. The data are private, and are kept out of Git and of replication
-packages, until their codebook says `redistributable: true`."""
+The copy and its codebook go in data/raw/, the study in config/studies/, and an
+empty list of printed numbers in data/published/. No file is overwritten. The
+data are treated as private, and kept out of Git and of replication packages,
+until you write `redistributable: true` in their codebook."""
 EXAMPLES = """\
   reproof add ~/Downloads/card.dta
   reproof add ~/survey/wave_*.csv --no-study
   reproof add "Table 3 (final).xlsx" --name prices --sheet Data
   reproof add survey.csv --missing=-99 --missing=-98 --encoding windows-1252"""
 
-# As under a study's `data`.
+# The same options as under a study's `data`: for each, its placeholder and its help.
 OPTIONS = {
-    "sheet": ("NAME", "the sheet of a workbook that has several"),
-    "table": ("NAME", "the data frame of an R file that has several"),
-    "header": ("LINE", "the line or row that holds the columns' names"),
+    "sheet": ("NAME", "which sheet to read, if the workbook has several"),
+    "table": ("NAME", "which data frame to read, if the R file has several"),
+    "header": ("LINE", "the line or row that holds the variable names"),
     "rows": ("FIRST-LAST", "the lines or rows that hold the observations; may be repeated"),
-    "totals": ("keep|drop", "whether rows labelled as totals or averages are observations"),
+    "totals": ("keep|drop", "what to do with rows that are labelled as totals or averages"),
     "decimal": ("point|comma", "the decimal mark"),
     "dates": ("dmy|mdy", "whether the day or the month comes first"),
-    "timezone": ("NAME", "the zone in which to read the times of an R or Parquet file"),
-    "encoding": ("NAME", "the encoding of text that is not UTF-8"),
-    "missing": ("VALUE", "a further value that means missing; may be repeated"),
-    "text": ("COLUMN", "a column to keep as it is written; may be repeated"),
-    "flags": ("MARK", "a mark after numbers that is to be ignored; may be repeated"),
-    "serial_dates": ("COLUMN", "a column of a spreadsheet's day numbers; may be repeated"),
+    "timezone": ("NAME", "the time zone for the times in an R or Parquet file"),
+    "encoding": ("NAME", "the character encoding, if it is not UTF-8"),
+    "missing": ("VALUE", "a code for missing values, such as -99; may be repeated"),
+    "text": ("COLUMN", "a column to read as text, such as a ZIP code; may be repeated"),
+    "flags": ("MARK", "a mark to ignore after numbers, such as * or e; may be repeated"),
+    "serial_dates": ("COLUMN", "a column of dates stored as Excel's day numbers; may be repeated"),
 }
 REPEATED = ("rows", "missing", "text", "flags", "serial_dates")
 
@@ -45,11 +45,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="CSV, TSV, Excel, Stata, SPSS, SAS, R or Parquet, perhaps in a .gz or .zip",
     )
-    parser.add_argument("--name", help="the name of the study and the copy; by default the file's")
+    parser.add_argument("--name", help="a name for the study and the copy (default: the file's)")
     parser.add_argument(
-        "--no-study", action="store_true", help="add the data alone, as for a preparing script"
+        "--no-study", action="store_true", help="add the data, but draft no study of them"
     )
-    ambiguous = parser.add_argument_group("only where the file is ambiguous")
+    ambiguous = parser.add_argument_group("how to read the file (needed only if reproof asks)")
     for option, (value, meaning) in OPTIONS.items():
         action = "append" if option in REPEATED else "store"
         flag = f"--{option.replace('_', '-')}"
@@ -82,11 +82,13 @@ def run(arguments: Namespace) -> None:
         for sentence in one.skipped:
             print(f"{one.data}: {sentence}")
     for fault in (fault for one in added for fault in one.faults):
-        print(f"Cannot be used as it is: {fault}")
+        print(f"A column cannot be used yet: {fault}")
     if any(why_private(Path(), one.data) for one in added):
         print("Git ignores a data file until its codebook says `redistributable: true`.")
     for file in tracked_private_files(Project(), [*files, *(one.data for one in added)]):
-        print(f"But Git already tracks {file}: `git rm --cached {shlex.quote(file)}` stops that.")
+        print(
+            f"Git already tracks {file}. To stop that, run `git rm --cached {shlex.quote(file)}`."
+        )
     if study := added[0].study:
         name = study.stem
         print(

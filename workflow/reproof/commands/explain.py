@@ -7,11 +7,12 @@ from contextlib import redirect_stdout
 from reproof.commands import add_study_argument
 
 DESCRIPTION = """\
-Say which change of convention would reproduce a study's mismatches.
+Suggest why a study's results differ from the printed numbers.
 
-For each fit with mismatches it tries other covariances, programs' conventions,
-weights, samples and misreadings. It reports the change that fixes the most numbers
-and breaks none, with the YAML that applies it. A hint never changes a verdict."""
+For each model with mismatches, it tries other standard errors, other programs'
+conventions, other weights and samples, and likely misreadings of the table. It
+reports the change that fixes the most numbers without breaking any, and the YAML
+that makes that change. It edits no file and changes no verdict."""
 EXAMPLES = "  reproof explain card"
 
 

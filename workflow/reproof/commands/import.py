@@ -9,15 +9,15 @@ from pathlib import Path
 from reproof.commands import add_study_argument
 
 DESCRIPTION = """\
-Read a source's tables, and pair their numbers with a study's keys.
+Read the tables of a paper, and match their numbers to a study's results.
 
-Rows and columns are recognised from the agreement of many numbers, and every
-number then takes the key of its place, even if it is wrong. The result is added
-to data/published/STUDY.csv for review; importing again keeps your edits. A PDF
-is copied to data/sources/, where it is private, and the next build marks each
-verdict on its pages.
+It works out which model each column shows, and which variable each row shows,
+from the numbers that agree. Every cell then gets the key of its row and column,
+so a wrong number is checked too. The numbers are added to data/published/STUDY.csv
+for you to review; importing again keeps your edits. A PDF is copied to
+data/sources/, which is private, and the next build marks the verdicts on its pages.
 
-From a Stata log, the models are also drafted, and added to the study file."""
+From a Stata log, it also drafts the models and adds them to the study file."""
 EXAMPLES = """\
   reproof import card ~/Downloads/card1995.pdf --pages 12-14
   reproof import card tables/*.tex
@@ -25,8 +25,8 @@ EXAMPLES = """\
   reproof import card table2.csv --fit 3=iv        column (3) shows the model iv
   reproof import config/studies/card.yaml table2.html --print"""
 NAMING_ADVICE = (
-    "A column that agrees with no fit may need a model that the study lacks: add it, and import\n"
-    "again. If the study has it, but the sample differs, say so with --fit [TABLE:]COLUMN=MODEL."
+    "If a column matches none of your models, add its model to the study and import again. If\n"
+    "the model is there but its numbers differ, name it with --fit [TABLE:]COLUMN=MODEL."
 )
 LAST_PAGE = 100_000
 
@@ -42,14 +42,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--print", action="store_true", help="print the rows, and write nothing")
     parser.add_argument(
-        "--pages", type=_pages, metavar="12-14,20", help="only these pages of a PDF, counted from 1"
+        "--pages",
+        type=_pages,
+        metavar="12-14,20",
+        help="read only these pages of a PDF (the file's first page is 1)",
     )
     parser.add_argument(
         "--fit",
         action="append",
         default=[],
         metavar="[TABLE:]COLUMN=MODEL[/SAMPLE]",
-        help="the fit that a column shows, whatever its numbers; may be repeated",
+        help="say which model a column shows, even if its numbers differ; may be repeated",
     )
 
 
@@ -101,7 +104,7 @@ def run(arguments: Namespace) -> None:
         write_published(published, text)
     report += drafts.write() if drafts else []
     print(*report, sep="\n")
-    gained = f", and found keys for {keyed:,} of its old ones" if keyed else ""
+    gained = f", and found keys for {keyed:,} of the rows already there" if keyed else ""
     print(f"Added {added:,} rows to {published}{gained}.")
     for pdf in pdfs:
         print(f"The build will mark the verdicts on a copy of {keep_source(root, pdf)}.")

@@ -5,11 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 DESCRIPTION = """\
-Start a project, with the bundled studies, with one small study to edit, with
-none, or with the replication of a published paper.
+Start a new project.
 
-The folder may exist already, but no file is ever overwritten: if one is in the
-way, nothing is written."""
+By default it gets the bundled studies and their paper. The folder may already
+exist. No file is ever overwritten: if one is in the way, nothing is written."""
 EXAMPLES = """\
   reproof init course                     the bundled studies and their paper
   reproof init my-paper --blank           one small commented study
@@ -20,12 +19,12 @@ EXAMPLES = """\
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the project's folder")
-    parser.add_argument("--blank", action="store_true", help="one small study to edit")
-    parser.add_argument("--empty", action="store_true", help="no study, ready for your own data")
+    parser.add_argument("--blank", action="store_true", help="start with one small study to edit")
+    parser.add_argument("--empty", action="store_true", help="start with no study and no data")
     parser.add_argument(
         "--example",
         metavar="NAME",
-        help="a published paper: china_shock, driving, temperature, volatility or wellness",
+        help="replicate a paper: china_shock, driving, temperature, volatility or wellness",
     )
 
 
@@ -43,7 +42,7 @@ def run(arguments: Namespace) -> None:
     if not arguments.empty:
         print("  snakemake --cores 4          builds results/paper.pdf and results/paper.html")
     if not arguments.example:
-        print("  reproof add FILE             brings in your own data, and drafts a study")
+        print("  reproof add FILE             adds your own data, and drafts a study")
     if installed_from().startswith("file:"):
         print(
             "\n.github/workflows/check.yml checks the project on GitHub, which cannot reach reproof"

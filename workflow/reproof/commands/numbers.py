@@ -7,10 +7,10 @@ from contextlib import redirect_stdout
 from reproof.commands import add_study_argument
 
 DESCRIPTION = """\
-Print every number of a study, with its key.
+Print every number that a study computes, with its key.
 
-The output is what a build writes to results/STUDY/numbers.csv, computed now by
-the same code. Nothing is written. Data paths start from the working directory."""
+The output is what a build would write to results/STUDY/numbers.csv. It is computed
+now, and no file is written. Paths to data are relative to the current folder."""
 EXAMPLES = """\
   reproof numbers card
   reproof numbers config/studies/card.yaml | grep educ"""

@@ -8,11 +8,12 @@ from reproof.commands import add_cores_argument
 DESCRIPTION = """\
 Write the replication package that a journal asks for.
 
-It brings the build up to date, and archives the files that the build read and
-made, with reproof's own source, a lock file, checksums, and a README in the
-sections of the Social Science Data Editors' template. It names what it leaves
-out. A data set stays out, with all that is derived from it or could show its
-rows, unless its YAML says `redistributable: true`."""
+It brings the build up to date, and then zips the code, data and results together
+with reproof's own source, the version of every Python package, checksums, and a
+README that follows the Social Science Data Editors' template. It lists what it
+leaves out. A data file is included only if its codebook says
+`redistributable: true`. Otherwise it is left out, along with everything that
+could reveal its rows."""
 EXAMPLES = """\
   reproof package                    writes dist/replication.zip
   reproof package --studies card     with that study alone
@@ -26,9 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         default=Path("dist/replication.zip"),
         metavar="FILE.zip",
-        help="by default, dist/replication.zip",
+        help="where to write it (default: dist/replication.zip)",
     )
-    parser.add_argument("--studies", metavar="A,B", help="these studies, and no others")
+    parser.add_argument("--studies", metavar="A,B", help="include only these studies")
     add_cores_argument(parser)
 
 
@@ -40,6 +41,4 @@ def run(arguments: Namespace) -> None:
     if arguments.output.suffix != ".zip":
         raise InputError("the package's name must end in .zip", arguments.output)
     remarks = package(Project(), arguments.output, arguments.studies, arguments.cores)
-    print(f"Wrote {arguments.output}. Tick the statements of rights in its README.md.")
-    for remark in remarks:
-        print(remark)
+    print(f"Wrote {arguments.output}.", *remarks, sep="\n")

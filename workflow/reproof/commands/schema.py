@@ -4,15 +4,16 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 DESCRIPTION = """\
-Print the JSON Schema of study files, which gives editors completion.
+Print the JSON Schema that lets an editor complete and check study files.
 
-A new project has it as config/study.schema.json. Write it again after an upgrade."""
+A new project has a copy in config/study.schema.json. Write that file again after
+you upgrade reproof."""
 EXAMPLES = """\
   reproof schema > config/study.schema.json"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """This command takes no arguments."""
 
 
 def run(arguments: Namespace) -> None:

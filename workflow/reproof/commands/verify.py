@@ -6,11 +6,12 @@ from pathlib import Path
 from reproof.commands import add_cores_argument, add_tolerance_argument
 
 DESCRIPTION = """\
-Rebuild the project from nothing in another folder, and compare.
+Rebuild the project from scratch in another folder, and compare the results.
 
-Results that were built here must be the same byte for byte, the PDF and the
-workbook too. Results from elsewhere, as in a replication package, must agree
-number by number within the tolerance. The status is 1 if anything differs."""
+Results that were built in this folder must be the same byte for byte, including
+the PDF and the workbook. Results from elsewhere, such as those in a replication
+package, must agree number by number within the tolerance. The exit status is 1
+if anything differs."""
 EXAMPLES = """\
   reproof verify                             against this project's results/
   reproof verify --against replication.zip   against a package from another machine"""
@@ -18,7 +19,7 @@ EXAMPLES = """\
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--against", type=Path, metavar="BUILD", help="a package's zip, or a project's folder"
+        "--against", type=Path, metavar="BUILD", help="compare with this package or project"
     )
     add_tolerance_argument(parser)
     add_cores_argument(parser)

@@ -6,11 +6,11 @@ from reproof.commands import add_study_argument
 from reproof.errors import InputError
 
 DESCRIPTION = """\
-Show a study's tables, verdicts and figures again at each save.
+Show a study's tables, verdicts and figures each time you save a file.
 
-The tables and verdicts appear in the terminal, and with the figures on a page
-that only this machine can open. Only what an edit touches is computed again,
-and nothing is written to results/. Ctrl-C stops it."""
+The tables and verdicts appear in the terminal. They also appear, with the figures,
+on a web page that only this computer can open. Only what an edit affects is
+computed again, and nothing is written to results/. Press Ctrl-C to stop."""
 EXAMPLES = """\
   reproof watch card                 then open the address that it prints
   reproof watch card --port 8000     on a fixed port, to forward over SSH"""
@@ -19,8 +19,14 @@ HIGHEST_PORT = 65535
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_study_argument(parser)
-    parser.add_argument("--port", type=int, default=0, metavar="N", help="the page's (any free)")
-    parser.add_argument("--all", action="store_true", help="list every check")
+    parser.add_argument(
+        "--port",
+        type=int,
+        default=0,
+        metavar="N",
+        help="the web page's port (default: any free port)",
+    )
+    parser.add_argument("--all", action="store_true", help="list the exact numbers too")
 
 
 def run(arguments: Namespace) -> None:

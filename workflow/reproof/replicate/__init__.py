@@ -1,1 +1,1 @@
-"""For a data editor: rebuild and compare, and make the archive that a journal asks for."""
+"""Verifying a build, comparing two builds, and writing a journal's replication package."""

@@ -5,6 +5,7 @@ import shutil
 import stat
 import zipfile
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,10 @@ from reproof.spec.project import Project
 from reproof.study.lookup import outside_project
 
 RECORD = "build.json"
-# What reproof's own rules make. They need no data but those of the studies that can run.
+# The target for everything that reproof's own rules make. Studies that lack data are skipped.
 OWN_TARGETS = ("reproof_results",)
 Files = dict[Path, Path | bytes]
-"""By its path from a project's root, a file to copy or its content."""
+"""For each path relative to a project's root, the file to copy there or the bytes to write."""
 
 
 def build(root: Path, settings: dict[str, Any], cores: int, *options: str) -> "Built":
@@ -39,7 +40,7 @@ def require_project(root: Path) -> None:
 
 
 def copy_into(folder: Path, files: Mapping[Path, Path | bytes]) -> None:
-    """Write real copies, so that nothing that a build does to them can reach the originals."""
+    """Write copies, not links, so that a build in `folder` cannot change the originals."""
     for path, content in files.items():
         (target := folder / path).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, bytes):
@@ -50,7 +51,7 @@ def copy_into(folder: Path, files: Mapping[Path, Path | bytes]) -> None:
 
 
 def file_mode(content: Path | bytes) -> int:
-    """The usual permissions; a rule may rely on its script being executable."""
+    """Standard permissions. An executable file stays so, since a rule may run it directly."""
     is_executable = isinstance(content, Path) and content.stat().st_mode & stat.S_IXUSR
     return 0o755 if is_executable else 0o644
 
@@ -58,19 +59,20 @@ def file_mode(content: Path | bytes) -> int:
 class Built:
     """The results of a build: a project's folder, its results/ folder, or a package's zip.
 
-    Its paths start from the project's root. A build by the first release lists no files.
+    Paths are relative to the project's root. The lists are empty for a build by version 0.1.
     """
 
     def __init__(self, results: Path | zipfile.Path) -> None:
         self.results = results
         record = json.loads((results / RECORD).read_bytes())
         self.studies: list[str] = record["studies"]
-        """Those that ran."""
+        """The studies that ran."""
         self.chosen: list[str] = record["studies"] + record["not_run"]
+        """The studies that were asked for, whether or not they ran."""
         self.settings: dict[str, Any] = record["config"] | {"studies": self.chosen}
-        """The `--config` values that repeat it."""
+        """The `--config` values that repeat the build."""
         self.read: list[str] = record.get("read", [])
-        """Every source file."""
+        """Every source file that the build read."""
         self.text: list[str] = record.get("text", [])
         """The files that the paper and the project's own documents read."""
         self.made: list[str] = record.get("made", [])
@@ -79,7 +81,6 @@ class Built:
         """For each generated data file, what it was made from."""
         self.reads: dict[str, list[str]] = record.get("reads", {})
         """For each study, its data files and the other files that its script needs."""
-        self._numbers: dict[str, Numbers] = {}
 
     @classmethod
     def at(cls, path: Path) -> "Built":
@@ -92,15 +93,15 @@ class Built:
         for results in (top, top / "results", *inside):
             if (results / RECORD).exists():
                 return cls(results)
-        raise InputError("holds no finished build; run `snakemake --cores 4` first", path.resolve())
+        raise InputError("has no finished build; run `snakemake --cores 4` first", path.resolve())
 
     @property
     def has_paper(self) -> bool:
-        """Whether it made the built-in paper."""
+        """Whether the build made reproof's own paper, and not only the user's documents."""
         return "results/paper" in self.made
 
-    def numbers(self, study: str) -> Numbers:
-        if study not in self._numbers:
-            file: Any = self.results / study / "numbers.csv"
-            self._numbers[study] = Numbers.read(file) if file.exists() else Numbers()
-        return self._numbers[study]
+    @cached_property
+    def numbers(self) -> dict[str, Numbers]:
+        """The numbers of each study that ran."""
+        files: dict[str, Any] = {name: self.results / name / "numbers.csv" for name in self.studies}
+        return {name: Numbers.read(f) if f.exists() else Numbers() for name, f in files.items()}

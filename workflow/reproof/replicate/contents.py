@@ -1,4 +1,4 @@
-"""What a replication package holds of a project: what its build read, less the private data."""
+"""The project's files that go into its package: all that the build read, except private data."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ from reproof.replicate.lineage import Lineage
 from reproof.spec.project import Project, is_generated_latex
 from reproof.spec.source import Provenance, load_provenance, provenance_path
 
-# These go in although no rule reads them.
+# These are included although no rule reads them.
 LICENCES = ("LICEN[CS]E", "LICEN[CS]E.*")
-BESIDES = ("profiles/*/config*.yaml", *LICENCES, "CITATION.cff", ".gitattributes")
-# Every other file that a build reads counts as data.
+ALWAYS_INCLUDED = ("profiles/*/config*.yaml", *LICENCES, "CITATION.cff", ".gitattributes")
+# Apart from code and these kinds of file, whatever a build reads counts as data.
 TEX_SUFFIXES = {".tex", ".bib", ".sty", ".cls", ".bst"}
 PICTURE_SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".svg", ".eps"}
 SETTINGS_SUFFIXES = {".yaml", ".yml", ".toml"}
-# A codebook's descriptions and notes may quote the data, so only these keys are handed on.
+# A codebook's descriptions and notes may quote the data, so only these keys are copied.
 CITATION = {"file", "title", "authors", "source", "package", "version", "licence", "url"}
 
 
@@ -34,11 +34,11 @@ class DataSet:
     """A data file that the build starts from."""
 
     path: Path
-    """From the project's root."""
+    """Relative to the project's root."""
     provenance: Provenance
     checksum: str | None
     studies: list[str]
-    """Those that read it, or a file that is derived from it."""
+    """The studies that read it, or that read a file derived from it."""
     why_private: str
 
     @property
@@ -47,7 +47,7 @@ class DataSet:
 
     @property
     def codebook(self) -> Path | None:
-        """Its YAML, if the package's copy of that says what any column means."""
+        """The data file's YAML, if the package's copy of it describes at least one column."""
         is_described = any(
             entry.label or (entry.description and not self.is_private)
             for entry in self.provenance.columns.values()
@@ -55,7 +55,7 @@ class DataSet:
         return provenance_path(self.path) if is_described else None
 
     def citation(self) -> str:
-        """The provenance YAML of a private data set: enough to find the file and to know it."""
+        """The YAML to publish for private data: enough to obtain the file and to recognise it."""
         keys = self.provenance.model_dump(include=CITATION, exclude_defaults=True)
         keys |= {"redistributable": False, "sha256": self.checksum}
         columns = {
@@ -66,22 +66,25 @@ class DataSet:
 
 
 class Contents:
-    """The source files of one build, sorted into what the authors wrote, and data."""
+    """The source files of one build, divided into data and the authors' own work."""
 
     def __init__(self, project: Project, built: Built, lineage: Lineage) -> None:
         self.project, self.built, self.lineage = project, built, lineage
         self._sources = [Path(file) for file in lineage.sources]
         for path in self._sources:
             if path.is_absolute() or ".." in path.parts:
-                advice = "copy it in, as `reproof add` does, and name the copy"
                 raise InputError(
-                    f"the build reads it, but it is outside the project; {advice}", path
+                    "the build reads this file, but it is outside the project; copy it into the "
+                    "project, for example with `reproof add`, and use the copy",
+                    path,
                 )
-        self._behind = {name: set(lineage.behind(built.reads[name])) for name in built.chosen}
+        self._needed_by = {
+            name: set(lineage.with_ancestors(built.reads[name])) for name in built.chosen
+        }
 
     @cached_property
     def data_sets(self) -> list[DataSet]:
-        """The raw files, and any that a rule makes from data that it does not declare."""
+        """The raw data files, and the outputs of any rule that declares no data as its input."""
         raw = [p for p in self._sources if self._is_data(p) and not self._is_only_mentioned(p)]
         # Such a rule may read anything, so what it makes needs a licence of its own.
         untraced = [
@@ -90,7 +93,7 @@ class Contents:
             if not any(self.lineage.is_made(one) or Path(one) in raw for one in inputs)
             and not any(one.startswith("workflow/prepare/") for one in inputs)
             and self._is_data(Path(file))
-            and any(file in behind for behind in self._behind.values())
+            and any(file in needed for needed in self._needed_by.values())
         ]
         return [self._data_set(path) for path in (*raw, *untraced)]
 
@@ -106,20 +109,20 @@ class Contents:
     @cached_property
     def derived(self) -> dict[str, list[str]]:
         """For each generated file that a study needs, its direct inputs."""
-        needed = set().union(*self._behind.values())
+        needed = set().union(*self._needed_by.values())
         needed -= {data.path.as_posix() for data in self.private_data}
         return {file: inputs for file, inputs in self.lineage.inputs.items() if file in needed}
 
     @property
     def private_derived(self) -> list[str]:
-        """The generated files that draw on private data."""
+        """The generated files that are made from private data."""
         private = {data.path.as_posix() for data in self.private_data}
         made = (file for file in sorted(self.lineage.inputs) if file not in private)
-        return [file for file in made if private.intersection(self.lineage.behind([file]))]
+        return [file for file in made if private.intersection(self.lineage.with_ancestors([file]))]
 
     @property
     def licences(self) -> list[str]:
-        """The files in which the authors state the terms of their own work."""
+        """The licence files for the authors' own code and text."""
         files = (file for pattern in LICENCES for file in self.project.root.glob(pattern))
         return sorted(file.name for file in files if file.is_file())
 
@@ -128,14 +131,16 @@ class Contents:
         root = self.project.root
         withheld = {data.checksum for data in self.private_data if data.checksum}
         public = [data.path for data in self.data_sets if not data.is_private]
-        besides = (file.relative_to(root) for pattern in BESIDES for file in root.glob(pattern))
+        always = (
+            file.relative_to(root) for pattern in ALWAYS_INCLUDED for file in root.glob(pattern)
+        )
         written = [path for path in self._sources if not self._is_data(path)]
         files: Files = {}
-        for path in (*written, *self._copied_into_paper(), *besides, *public):
+        for path in (*written, *self._copied_into_paper(), *always, *public):
             for one in (path, provenance_path(path)) if path in public else (path,):
                 is_wanted = (root / one).is_file() and not self.lineage.is_made(one.as_posix())
                 if is_wanted and withheld and file_digest(root / one) in withheld:
-                    raise InputError("the build reads it, but it is a copy of private data", one)
+                    raise InputError("is a copy of private data, but the package needs it", one)
                 if is_wanted:
                     files[one] = root / one
         described = set(map(provenance_path, public))
@@ -163,7 +168,7 @@ class Contents:
         return is_dump or not (is_code(path.name) or is_picture or path in self._prose)
 
     def _is_only_mentioned(self, path: Path) -> bool:
-        """Whether a rule names the file without reading it as data, as it does its log."""
+        """Whether a rule names the file without reading it as data, such as its own log."""
         is_raw = path.parts[0] == "data" and not path.is_relative_to(DERIVED)
         is_described = (self.project.root / provenance_path(path)).is_file()
         return not (is_raw or is_described or path in self._inputs)
@@ -171,7 +176,7 @@ class Contents:
     @cached_property
     def _inputs(self) -> set[Path]:
         """What studies, their scripts, preparing scripts and rules take as input."""
-        groups = (*self.lineage.inputs.values(), *self._behind.values())
+        groups = (*self.lineage.inputs.values(), *self._needed_by.values())
         return {Path(file) for files in groups for file in files}
 
     @cached_property
@@ -181,7 +186,7 @@ class Contents:
 
     @cached_property
     def _prose(self) -> set[Path]:
-        """The files that the text reads, whatever their suffix, but for data that it plots."""
+        """The files that the paper's LaTeX reads, except data files that it plots."""
         read = (path for path in map(Path, self.built.text) if path.parts[0] != "data")
         return {
             path
@@ -192,13 +197,13 @@ class Contents:
 
     def _data_set(self, path: Path) -> DataSet:
         root, file = self.project.root, path.as_posix()
-        studies = [name for name, behind in self._behind.items() if file in behind]
+        studies = [name for name, needed in self._needed_by.items() if file in needed]
         if path.suffix == ".yaml":
-            reason = "it cannot have a YAML of its own; if it is not private, move it to config/"
+            reason = "a YAML file cannot have a codebook; if it is public, move it to config/"
             return DataSet(path, Provenance(), file_digest(root / path), studies, reason)
         reason = why_private(root, path)
         if is_ambiguous(root / path):
-            raise InputError(f"cannot tell whether it is private: {reason}", path)
+            raise InputError(f"cannot tell whether this file is private: {reason}", path)
         if reason and self.lineage.is_made(file):
             reason = f"its rule lists no data file under `input`, and {reason}"
         provenance = load_provenance(root / path) or Provenance()
@@ -206,7 +211,7 @@ class Contents:
         return DataSet(path, provenance, checksum, studies, reason)
 
     def _copied_into_paper(self) -> Iterator[Path]:
-        """The pictures and style files of paper/ that the paper's LaTeX holds a copy of."""
+        """The pictures and style files in paper/ that the build copied into results/paper/."""
         copies = {file_digest(file) for file in files_under(self.project.results / "paper")}
         for file in files_under(self.project.paper) if self.built.has_paper else ():
             if (
@@ -218,7 +223,7 @@ class Contents:
 
 
 def left_out(root: Path, included: set[Path], unnamed: set[Path]) -> list[str]:
-    """The project's files that are not included. A folder stands for all that it holds.
+    """The project's files that are not included. A folder that is wholly left out is named once.
 
     Hidden files are not named, and nor is anything in `unnamed`.
     """

@@ -1,7 +1,7 @@
 """Which numbers of a study of private data may go into a replication package.
 
-Only the numbers of its fits may, and of those only the ones that do not give away the value of one
-unit: a row or, in a panel, an entity.
+Only estimation results may, and only those that do not reveal the value of a single unit. A unit is
+a row or, in a panel, an entity.
 """
 
 import json
@@ -20,25 +20,25 @@ from reproof.results import STAGE_NUMBERS, Results
 
 FITTING_STAGES = ("estimates", "bootstraps")
 SIZES = ("n", "n_clusters", "k", "df_resid", "df_model")
-# Set against those of a sample that lacks one unit, these give that unit's outcome.
+# Compared with their values in a sample that lacks one unit, these reveal that unit's outcome.
 MOMENTS = ("mean_y", "sd_y")
-# A combination of regressors singles a unit out if this share of its squared length lies there.
+# A combination of regressors identifies a unit if this share of its sum of squares is in its rows.
 CONCENTRATED = 0.99
-# With fewer rows to spare, the estimates and their errors can be solved for the data.
-FEWEST_SPARE_ROWS = 3
+# With fewer residual degrees of freedom, the estimates and their errors can be solved for the data.
+MINIMUM_RESIDUAL_DF = 3
 # The name of a term that holds a level of a category, which may be a person's name.
 NAMES_A_LEVEL = re.compile(r"\[|^ape:.*=")
 AGGREGATE_CALL = re.compile(rf"\b({'|'.join(AGGREGATES)})\s*\(")
 
 
 def fitted_keys(results: Results) -> list[str]:
-    """The keys that fits gave. A script or a value may take a key that looks like one of them."""
+    """The keys that estimation produced. A script may define other keys that look like them."""
     files = (results.folder / stage / STAGE_NUMBERS for stage in FITTING_STAGES)
     return [key for file in files if file.exists() for key in json.loads(file.read_bytes())]
 
 
 def shareable_numbers(results: Results, keys: Iterable[str]) -> Numbers:
-    """The numbers under these keys of the study's fits, less those that could show a unit."""
+    """The numbers under these keys of the study's fits, except those that could reveal a unit."""
     fits = {
         (fit, sample): ScreenedFit(results, fit, sample, design)
         for name, model in results.study.fitted_models.items()
@@ -46,7 +46,7 @@ def shareable_numbers(results: Results, keys: Iterable[str]) -> Numbers:
         for fit, design in _designs(results, name, sample).items()
     }
     for fit in fits.values():
-        fit.has_near_twin = any(map(fit.is_one_unit_from, fits.values()))
+        fit.has_neighbour = any(map(fit.is_one_unit_from, fits.values()))
     kept = {}
     for key in keys:
         owner, _, rest = key.partition("/")
@@ -71,22 +71,22 @@ def _designs(results: Results, name: str, sample: str) -> dict[str, Design | Non
 
 
 class ScreenedFit:
-    """One fit, and what its design says about which of its numbers show a single unit."""
+    """One fit, with the tests on its design matrix that decide which numbers may be shared."""
 
     def __init__(self, results: Results, name: str, sample: str, design: Design | None) -> None:
         self.numbers, self.prefix = results.numbers, f"{name}/{sample}"
         self.model = results.study.fitted_models[results.study.model_of(name)]
         self._outcome = results.estimate(name, sample).outcome
-        self.has_near_twin = False
-        """Whether another fit has the same outcome on the same rows, but for one unit."""
+        self.has_neighbour = False
+        """Whether another fit of the same outcome uses the same rows, apart from one unit's."""
         self.design = design
-        """Without one, nothing can be shown to be safe."""
+        """If it is None, the fit cannot be examined, and only its sample sizes are shared."""
 
     def may_share(self, stage: str, term: str, statistic: str) -> bool:
-        """For the key `<model>[:<stage>]/<sample>/[<term>/]<statistic>`."""
+        """Whether the number `<model>[:<stage>]/<sample>/[<term>/]<statistic>` may be shared."""
         if not term and statistic in SIZES:
             return True
-        if self.design is None or self._shows_units_throughout or NAMES_A_LEVEL.search(term):
+        if self.design is None or self._is_wholly_unsafe or NAMES_A_LEVEL.search(term):
             return False
         if self._exposed_terms:
             # Only a coefficient that could be estimated without the exposed units is safe.
@@ -95,7 +95,7 @@ class ScreenedFit:
         elif stage:
             return self.design.z is not None
         if not term:
-            is_moment = statistic in MOMENTS and self.has_near_twin
+            is_moment = statistic in MOMENTS and self.has_neighbour
             return not is_moment and not statistic.startswith("residual_")
         # Other names with a colon, such as a cohort's effect, may stand for a single unit.
         is_cell = ":" in term.removeprefix("ape:") and term not in self.design.terms
@@ -117,18 +117,18 @@ class ScreenedFit:
         return self.design is not None and bool(np.isin(self.design.x, (0, 1)).all())
 
     @cached_property
-    def _shows_units_throughout(self) -> bool:
+    def _is_wholly_unsafe(self) -> bool:
         design = self.design
         assert design is not None
         units = _units(design, design.rows)
-        if len(design.rows) - design.x.shape[1] < FEWEST_SPARE_ROWS or len(np.unique(units)) < 3:
+        if len(design.rows) - design.x.shape[1] < MINIMUM_RESIDUAL_DF or len(np.unique(units)) < 3:
             return True
         # An outcome that is the same for all, or for all but one unit, has a mean that shows it.
         values, counts = np.unique(design.y, return_counts=True)
         if len(np.unique(units[design.y != values[counts.argmax()]])) <= 1:
             return True
-        # The coefficients of dummies alone are group means, which a near twin's would undo.
-        if self.has_near_twin and self._has_only_dummies:
+        # The coefficients of dummies alone are group means, and a neighbour's reveal the unit.
+        if self.has_neighbour and self._has_only_dummies:
             return True
         return design.z is not None and bool(self._exposed_instruments[design.exogenous :].any())
 

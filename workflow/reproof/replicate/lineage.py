@@ -13,7 +13,7 @@ from reproof.spec.project import Project
 
 
 class Lineage:
-    """The graph of a project's last build. Paths start from the project's root."""
+    """The dependency graph of a project's last build. Paths are relative to its root."""
 
     def __init__(self, project: Project, built: Built, rules: OwnRules) -> None:
         self.project, self.built, self.rules = project, built, rules
@@ -28,19 +28,19 @@ class Lineage:
 
     @property
     def sources(self) -> list[str]:
-        """Every file that the build reads, or waits for, and that nothing makes."""
+        """Every input of the build that no rule or script makes, including absent data files."""
         reads = (file for files in self.built.reads.values() for file in files)
         # A rule may name a file that has not been downloaded yet, and only its YAML was read.
         named = (f for f in self.rules.named_paths if description_of(f) in self.built.read)
-        found = self.behind([*self.built.read, *reads, *named, *self.inputs])
+        found = self.with_ancestors([*self.built.read, *reads, *named, *self.inputs])
         return [file for file in found if not self.is_made(file) and not self._is_awaited(file)]
 
     def is_made(self, file: str) -> bool:
         folders = (folder.as_posix() for folder in Path(file).parents)
         return self._is_result_of_reproof(file) or any(f in self.inputs for f in (file, *folders))
 
-    def behind(self, files: Iterable[str]) -> list[str]:
-        """These files, and all that they were made from, directly or not."""
+    def with_ancestors(self, files: Iterable[str]) -> list[str]:
+        """These files, and everything that they were made from, directly or indirectly."""
         found: set[str] = set()
         pending = list(files)
         while pending:
@@ -50,7 +50,7 @@ class Lineage:
         return sorted(found)
 
     def _is_awaited(self, file: str) -> bool:
-        """Whether a rule is yet to make it, for a study that waits for its data."""
+        """Whether this derived file has not been made, because its raw data are absent."""
         return file.startswith(DERIVED) and not (self.project.root / file).exists()
 
     def _direct_inputs(self, file: str) -> list[str]:
@@ -67,7 +67,7 @@ class Lineage:
         return any(Path(file).is_relative_to(made) for made in (*self.built.made, *of_studies))
 
     def _files(self, inputs: list[str]) -> list[str]:
-        """A rule's input may be a folder, or be spelled as an absolute path."""
+        """A rule's inputs as relative paths, with each folder replaced by its files."""
         root, files = self.project.root, []
         for name in inputs:
             for path in files_under(root / name) if (root / name).is_dir() else [root / name]:

@@ -1,4 +1,4 @@
-"""The archive that a journal asks for."""
+"""`reproof package`: the replication package that a journal asks for."""
 
 import hashlib
 import shutil
@@ -33,9 +33,9 @@ OF_NO_INTEREST = ("logs", "dist", "uv.lock", "results/README.md", SCHEMA_FILE.as
 
 
 def package(project: Project, output: Path, studies: str | None, cores: int) -> list[str]:
-    """Write the archive, and say what its author should see to before handing it in.
+    """Write the archive, and return the remarks that its author should read before submitting it.
 
-    `studies` names those to include, between commas; by default, all.
+    `studies` lists the studies to include, separated by commas. None includes them all.
     """
     settings = {"studies": studies} if studies else {}
     built, rules = build(project.root, settings, cores), OwnRules(project, settings)
@@ -74,8 +74,8 @@ def _build_from(contents: Contents, files: Files, folder: Path, cores: int) -> N
         if contents.private_data:
             private = ", ".join(str(data.path) for data in contents.private_data)
             advice = (
-                f"It is built without the private data ({private}), so text that needs a study of "
-                f"them must stand inside \\ifstudy. {advice}"
+                f"A package is built without the private data ({private}), so put any text that "
+                f"uses their results inside \\ifstudy. {advice}"
             )
         cause = f"the package would not build, so it was not written: {error}\n{advice}"
         raise InputError(cause) from None
@@ -92,18 +92,17 @@ def _remarks(contents: Contents, documents: Documents, files: Files, output: Pat
     project, built = contents.project, contents.built
     for data in contents.data_sets:
         if data.is_private:
-            yield f"Left out {data.path}, as {data.why_private}."
+            yield f"Left out {data.path}, because {data.why_private}."
         if unstated := [key for key in ("source", "licence") if not getattr(data.provenance, key)]:
             codebook = provenance_path(data.path)
             yield f"A data editor will ask for the {' and '.join(unstated)} in {codebook}."
     if not contents.licences:
         yield "A data editor will ask for the licence of your code: put it in a file named LICENSE."
-    yield "In the package's README.md, tick the statements that only you can make."
     if derived := contents.private_derived:
-        yield f"Left out, as they are made from private data: {', '.join(derived)}."
+        yield f"Left out, because they are made from private data: {', '.join(derived)}."
     if private := contents.private_studies:
         yield (
-            f"These studies need private data, so the package does not run them and keeps only "
+            f"These studies use private data, so the package cannot run them, and has only "
             f"some of their numbers: {', '.join(private)}."
         )
     explained = (
@@ -113,9 +112,10 @@ def _remarks(contents: Contents, documents: Documents, files: Files, output: Pat
         output,
     )
     if unused := left_out(project.root, set(files), set(explained)):
-        yield "\n".join(["Left out, as the build does not use them:", *listing(unused)])
+        yield "\n".join(["Left out, because the build does not use them:", *listing(unused)])
     if Findings.read([project.output(name) for name in built.studies]).failures():
-        yield "Its check fails, and will for a replicator: see `snakemake --cores 4 check`."
+        yield "The check fails, and will for a replicator too: see `snakemake --cores 4 check`."
+    yield "Before you submit it, tick the statements about your rights in its README.md."
 
 
 def _checksums(files: Files) -> bytes:

@@ -99,7 +99,7 @@ def ticked(ranges: dict[str, float], measured: float | None) -> dict[str, bool]:
 
 
 def _run_times(contents: Contents) -> dict[str, float]:
-    """The seconds that the logs record, by study and for the steps that studies share."""
+    """The run time in the logs, in seconds, for each study and for the shared steps."""
     logs = contents.project.logs
     by_study = {name: _seconds(logs / name) for name in contents.built.studies}
     return by_study | {"the paper and shared steps": _seconds(logs) + _seconds(logs / "documents")}
@@ -124,7 +124,7 @@ def _sizes(contents: Contents) -> dict[str, float]:
 
 
 def _as_text(text: object) -> str:
-    """Users' text, safe in Markdown and in a table's cell."""
+    """The user's text, escaped for Markdown and for a table's cell."""
     return MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))
 
 
@@ -146,7 +146,7 @@ def _exhibits(folder: Path) -> list[dict[str, Any]]:
 
 
 def _numbered(project: Project, exhibits: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """With their numbers, which only typesetting settles: the prose may have tables of its own."""
+    """Add each exhibit's number, read from the built paper, whose text may have tables too."""
     by_label = dict(CAPTION.findall((project.results / "paper.html").read_text("utf-8")))
     placed = Manifest.read(tree_folder(project)).exhibits.values()
     numbers = {(each.study, each.kind, each.name): by_label.get(each.label) for each in placed}
@@ -156,6 +156,7 @@ def _numbered(project: Project, exhibits: list[dict[str, Any]]) -> list[dict[str
 
 
 def _draws(study: Study, config: Config) -> list[str]:
+    """A description of each part of the study that uses random numbers."""
     simulated = (
         f"{name} ({spec.replication_count(config):,} replications)"
         for name, spec in study.simulations.items()

@@ -1,4 +1,4 @@
-"""The software behind a build: the engine's source, and the versions of all that it needs."""
+"""The software in a replication package: reproof's source, and the versions of its libraries."""
 
 import json
 import tomllib
@@ -15,10 +15,10 @@ from reproof.rules import ENGINE, RULES_FOLDER
 from reproof.spec.project import Project
 
 ENGINE_HOME = Path("workflow/reproof")
-# Where a wheel has them. The project's own workflow/rules/ may hold files of the same names.
+# The rules go where a wheel has them, since the project's workflow/rules/ may use the same names.
 RULES_HOME = ENGINE_HOME / "bundled/workflow/rules"
 LOGGER_PLUGIN = ENGINE.with_name("snakemake_logger_plugin_reproof")
-SOURCE_SUFFIXES = (".py", ".typed", ".smk", ".rst", ".jinja")
+SOURCE_SUFFIXES = (".py", ".typed", ".smk", ".rst", ".jinja", ".html")
 PYPROJECT = """\
 [project]
 name = "reproof"
@@ -70,7 +70,7 @@ TARGETS := $(if $(ABSENT),{" ".join(OWN_TARGETS)})
 
 
 def software_files(project: Project, has_withheld_data: bool) -> Files:
-    """The engine that ran, as a project that installs it, with a lock file and a Makefile."""
+    """reproof's source, with the pyproject.toml, lock file and Makefile that install it."""
     versions = installed_versions(project)
     needs = [line for line in metadata.requires("reproof") or () if "extra ==" not in line]
     pyproject = PYPROJECT.format(
@@ -105,20 +105,23 @@ def _is_software(path: Path) -> bool:
 
 
 def installed_versions(project: Project) -> dict[str, str]:
-    """Every installed package that reproof or the project's own pyproject.toml needs."""
+    """The installed version of every package that reproof or the project's pyproject.toml needs."""
     pyproject = project.root / "pyproject.toml"
     declared = tomllib.loads(pyproject.read_text("utf-8")) if pyproject.exists() else {}
     versions: dict[str, str] = {}
-    _follow(["reproof[rd]", *declared.get("project", {}).get("dependencies", [])], [""], versions)
+    _add_versions(
+        ["reproof[rd]", *declared.get("project", {}).get("dependencies", [])], [""], versions
+    )
     return {name: versions[name] for name in sorted(versions) if name != "reproof"}
 
 
-def _follow(lines: Iterable[str], extras: list[str], versions: dict[str, str]) -> None:
+def _add_versions(lines: Iterable[str], extras: list[str], versions: dict[str, str]) -> None:
+    """Add to `versions` the installed packages that these requirements need, recursively."""
     for wanted in map(Requirement, lines):
         name = canonicalize_name(wanted.name)
         applies = not wanted.marker or any(wanted.marker.evaluate({"extra": e}) for e in extras)
         if applies and (name not in versions or wanted.extras):
             for found in metadata.distributions(name=name):
                 versions[name] = found.version
-                _follow(found.requires or (), ["", *wanted.extras], versions)
+                _add_versions(found.requires or (), ["", *wanted.extras], versions)
                 break

@@ -1,4 +1,4 @@
-"""Does it reproduce? Rebuild the project from nothing in another folder, and compare."""
+"""`reproof verify`: rebuild the project from scratch in another folder, and compare."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -19,14 +19,14 @@ STALE = (
     "verify again."
 )
 UNREPEATABLE = (
-    "A script or a rule gives other results each time. If it draws random numbers, take them from "
-    "`rng` or `results.rng(name)`, or set a seed; if it writes the date, leave that out."
+    "A script or a rule gives different results each time. If it draws random numbers, take them "
+    "from `rng` or `results.rng(name)`, or set a seed. If it writes the date, remove that."
 )
 
 
 @dataclass
 class Verification:
-    """What comparing a build with its rebuild found, as lines to print."""
+    """The outcome of comparing a build with its rebuild, with the lines to print."""
 
     lines: list[str] = field(default_factory=list)
     passed: bool = True
@@ -52,9 +52,9 @@ def verify(project: Project, against: Path | None, tolerance: float, cores: int)
     with tempfile.TemporaryDirectory(prefix="reproof-verify-") as folder:
         sources = _sources(project, stored)
         copy_into(Path(folder), {file.relative_to(project.root): file for file in sources})
-        # What the user's rules write beside the sources has been copied too, and is made again.
+        # Files that the user's rules write among the sources were copied too, so force every rule.
         rebuilt = build(Path(folder), stored.settings, cores, "--forceall")
-        found = _compare_numbers(stored, rebuilt, 0 if is_strict else tolerance)
+        found = _compare_numbers(stored, rebuilt, None if is_strict else tolerance)
         if is_strict:
             changed, count = changed_files(project.root, stored.made, Path(folder))
             same = f"All {count:,} files under results/ are the same, byte for byte."
@@ -67,7 +67,7 @@ def verify(project: Project, against: Path | None, tolerance: float, cores: int)
 def _sources(project: Project, stored: Built) -> Iterator[Path]:
     """The project's files, without its results, derived data, environments and hidden folders.
 
-    They are not only those that the stored build read, since the project may have changed.
+    Files that the stored build did not read are included, since the project may have changed.
     """
     read = {project.root / file for file in stored.read}
     derived = project.root / "data/derived"
@@ -76,35 +76,37 @@ def _sources(project: Project, stored: Built) -> Iterator[Path]:
         if entry.name in MADE_BY_A_BUILD or is_tooling:
             continue
         for file in files_under(entry):
-            is_doubtful = file.is_relative_to(derived) or file.stat().st_size > LARGE_FILE
-            if not is_doubtful or not read or file in read:
+            only_if_read = file.is_relative_to(derived) or file.stat().st_size > LARGE_FILE
+            if not only_if_read or not read or file in read:
                 yield file
 
 
-def _compare_numbers(stored: Built, rebuilt: Built, tolerance: float) -> Verification:
+def _compare_numbers(stored: Built, rebuilt: Built, tolerance: float | None) -> Verification:
+    """With a `tolerance` of None, the builds must have exactly the same keys and values."""
     found = Verification()
     studies = [study for study in stored.studies if study in rebuilt.studies]
-    moves = moved_numbers(stored, rebuilt, studies, tolerance)
+    moves = moved_numbers(stored.numbers, rebuilt.numbers, studies, tolerance or 0)
     # A package withholds some numbers of a study whose data are private.
-    withheld = [move for move in moves if move.old is None and tolerance]
-    moves = [move for move in moves if move.old is not None or not tolerance]
-    count = sum(len(stored.numbers(study)) for study in studies)
-    within = f"to a relative {tolerance:g} or an absolute {min(tolerance, NOISE):g}"
+    withheld = [] if tolerance is None else [move for move in moves if move.old is None]
+    moves = [move for move in moves if move.old is not None] if withheld else moves
+    count = sum(len(stored.numbers[study]) for study in studies)
+    within = "exactly"
+    if tolerance:
+        within = f"to a relative {tolerance:g} or an absolute {min(tolerance, NOISE):g}"
     found.report(
         moves,
-        f"All {count:,} numbers agree {within if tolerance else 'exactly'}.",
-        f"{len(moves):,} of {count:,} numbers do not agree {within if tolerance else 'exactly'} "
-        "(stored -> rebuilt):",
+        f"All {count:,} numbers agree {within}.",
+        f"{len(moves):,} of {count:,} numbers do not agree {within} (stored -> rebuilt):",
     )
     if withheld:
         names = ", ".join(dict.fromkeys(move.study for move in withheld))
-        found.lines.append(
-            f"Not compared, as only the rebuild has them: {len(withheld):,} of {names}."
-        )
+        numbers = f"{len(withheld):,} numbers of {names}"
+        found.lines.append(f"Not compared, because only the rebuild has them: {numbers}.")
     found.unverified = [study for study in stored.chosen if study not in studies]
     if absent := [study for study in found.unverified if study not in rebuilt.studies]:
-        found.lines.append(f"Not verified, for want of data: {', '.join(absent)}.")
+        found.lines.append(f"Not verified, because their data are missing: {', '.join(absent)}.")
     if new := [study for study in found.unverified if study in rebuilt.studies]:
-        found.lines.append(f"Not verified, as the stored build did not run them: {', '.join(new)}.")
+        names = ", ".join(new)
+        found.lines.append(f"Not verified, because the stored build did not run them: {names}.")
     found.passed &= bool(studies)
     return found

@@ -70,14 +70,16 @@ def add(
     if not where.config.parent.is_dir():
         raise outside_project(where)
     if name is not None and len(originals) > 1:
-        raise InputError("--name names one file; leave it out, or add the files one at a time")
+        raise InputError(
+            "--name works with one file only; leave it out, or add the files one at a time"
+        )
     files: dict[Path, Content] = {}
     added = []
     for original in originals:
         one, new = _plan(original, name, where, study, options)
         if clash := next((path for path in new if path in files), None):
-            advice = "add it separately, with --name"
-            raise InputError(f"another of these files is to have {clash}; {advice}", original)
+            advice = "add this one separately, and choose another name with --name"
+            raise InputError(f"two of these files would both write {clash}; {advice}", original)
         added.append(one)
         files |= new
     # An original that lies inside the project is as private as its copy.
@@ -91,7 +93,7 @@ def add(
 
 
 def tracked_private_files(project: Project, paths: list[Path]) -> list[str]:
-    """Those of these files that are private and that Git tracks, so .gitignore cannot help."""
+    """The private files among these that Git already tracks, which .gitignore cannot hide."""
     inside = filter(None, (_inside(project, path) for path in paths))
     private = [file.as_posix() for file in inside if why_private(project.root, file)]
     if not private or not shutil.which("git"):
@@ -108,7 +110,7 @@ def _plan(
     with_study: bool,
     options: dict[str, Any],
 ) -> tuple[Added, dict[Path, Content]]:
-    """The files to write for one data file."""
+    """For one data file, the summary of what will be added and the files to write."""
     name = _file_name(given_name, original, with_study)
     dataset = _read(Document.of({"path": original, **options}, "reproof add").typed(DataFile))
     copy = Path("data/raw", name + original.name.removeprefix(data_stem(original)).lower())
@@ -166,7 +168,7 @@ def _read(source: DataFile) -> Dataset:
         first = read_data(source, wanted=lambda name: False).names[:COLUMNS_OF_A_LARGE_FILE]
         return read_data(source, wanted=first.__contains__)
     except InputError as error:
-        # There is no study yet in which to write a setting.
+        # There is no study file yet, so a message that suggests a key must suggest an option.
         error.cause = SETTING.sub(lambda m: f"`--{m[1].replace('_', '-')} {m[2]}`", error.cause)
         raise
 
@@ -174,7 +176,7 @@ def _read(source: DataFile) -> Dataset:
 def _file_name(given: str | None, file: Path, is_study: bool) -> str:
     name = "_".join(re.findall(r"\w[\w-]*", data_stem(file).lower() if given is None else given))
     if given is not None and name != given:
-        raise InputError(f"{quoted(given)} names files, so use only letters, digits, _ and -")
+        raise InputError(f"the name {quoted(given)} may have only letters, digits, _ and -")
     if not name or (is_study and name.lower() in RESERVED):
         kind = "study" if is_study else "file"
         raise InputError(f"a {kind} cannot be called {quoted(name)}; give a name with --name", file)

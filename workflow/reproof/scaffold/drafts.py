@@ -10,8 +10,8 @@ from reproof.data.dataset import Dataset
 from reproof.expressions.tokens import backticked
 
 MOST_DESCRIBED = 12
-ROW_NAME = re.compile(r"(.*_)?id|year", re.IGNORECASE)
-# So many whole numbers are not in order by chance: the file is sorted by them.
+IDENTIFIER = re.compile(r"(.*_)?id|year", re.IGNORECASE)
+# A column with this many whole numbers in ascending order is taken to be an identifier.
 SORTED_ON_PURPOSE = 30
 
 CODEBOOK = """\
@@ -67,7 +67,7 @@ def draft_codebook(dataset: Dataset, sha256: str) -> str:
 
 
 def draft_study(name: str, data: object, dataset: Dataset) -> str:
-    """A study file that builds as it is. `data` is what goes under its key `data`."""
+    """A study file that builds without changes. `data` is what goes under its key `data`."""
     title = name.replace("_", " ")
     draft = STUDY.format(heading=as_yaml({"title": title[0].upper() + title[1:], "data": data}))
     if not (columns := _worth_describing(dataset)):
@@ -78,11 +78,11 @@ def draft_study(name: str, data: object, dataset: Dataset) -> str:
 
 
 def _worth_describing(dataset: Dataset) -> list[str]:
-    """The first columns of numbers that vary, but for those that only name the rows."""
+    """The first numeric columns that vary, leaving out identifiers and years."""
     found: dict[str, str] = {}
     for name, values in dataset.table.select_dtypes("number").items():
-        names_rows = ROW_NAME.fullmatch(str(name)) or _numbers_rows_or_units(values)
-        if values.min() < values.max() and not names_rows and "`" not in str(name):
+        is_identifier = IDENTIFIER.fullmatch(str(name)) or _looks_like_identifier(values)
+        if values.min() < values.max() and not is_identifier and "`" not in str(name):
             # Keys ignore spaces.
             found.setdefault(str(name).replace(" ", ""), str(name))
         if len(found) == MOST_DESCRIBED:
@@ -90,7 +90,7 @@ def _worth_describing(dataset: Dataset) -> list[str]:
     return list(found.values())
 
 
-def _numbers_rows_or_units(values: pd.Series) -> bool:
+def _looks_like_identifier(values: pd.Series) -> bool:
     if len(values) > 2 and (values.diff()[1:] == 1).all() and values[0] in (0, 1):
         return True
     is_sorted = len(values) >= SORTED_ON_PURPOSE and values.is_monotonic_increasing

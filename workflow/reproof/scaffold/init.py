@@ -40,11 +40,9 @@ def init(
     and an `example` has one published paper.
     """
     root = typed_path(folder)
-    files: dict[Path, Content] = {}
-    files |= _shipped(*EVERY_PROJECT) | _studies(blank, empty, example)
-    files |= _own_files(root.resolve().name) | {SCHEMA_FILE: schema_text()}
-    placed = {root / path: content for path, content in files.items()}
-    write_new(placed, "choose another folder")
+    files = _shipped(*EVERY_PROJECT) | _studies(blank, empty, example)
+    own = _own_files(root.resolve().name) | {SCHEMA_FILE: schema_text()}
+    write_new({root / path: new for path, new in (files | own).items()}, "choose another folder")
     return root
 
 
@@ -68,7 +66,7 @@ def _shipped(*parts: str | Path, base: Path = SHIPPED) -> dict[Path, Path]:
 
 
 def _blank() -> dict[Path, Path]:
-    """Its own files, and the bundled data that its study reads."""
+    """The blank project's files, and the bundled data that its study reads."""
     blank = Project(BLANK)
     studies = map(load_study, blank.study_files().values())
     data = [source.path for study in studies for source in study.data_files]
@@ -76,7 +74,7 @@ def _blank() -> dict[Path, Path]:
 
 
 def _own_files(folder_name: str) -> dict[Path, Content]:
-    """What the checkout has too, but for developing reproof. `.in` marks a file with blanks."""
+    """The new project's Makefile, README and so on. A file ending in `.in` is a template."""
     plain = unicodedata.normalize("NFKD", folder_name).encode("ascii", "ignore").decode()
     name = "-".join(re.findall("[a-z0-9]+", plain.lower()))
     blanks = {
@@ -94,7 +92,7 @@ def _own_files(folder_name: str) -> dict[Path, Content]:
 
 
 def installed_from() -> str:
-    """The URL of this reproof. Its bare name would fetch whatever a registry has under it."""
+    """The URL that reproof was installed from. On PyPI, its name may be another package's."""
     records = (found.read_text("direct_url.json") for found in distributions(name="reproof"))
     if record := next(filter(None, records), None):
         return source_url(json.loads(record))
@@ -102,7 +100,7 @@ def installed_from() -> str:
 
 
 def source_url(origin: dict[str, Any]) -> str:
-    """`origin` is what an installer records in direct_url.json."""
+    """The URL for a requirement, from what an installer recorded in direct_url.json."""
     url: str = origin["url"]
     if urlsplit(url).scheme == "file":
         # A requirement ends at a space, and not every installer encodes those in a path.

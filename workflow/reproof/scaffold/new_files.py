@@ -15,9 +15,12 @@ Content = str | Path
 def write_new(
     files: Mapping[Path, Content], advice: str, then: Callable[[], None] | None = None
 ) -> None:
-    """`advice` says what to do if a file is in the way. `then` must succeed too."""
+    """Write the files and call `then`. If either fails, remove what was written.
+
+    `advice` tells the user what to do if one of the files already exists.
+    """
     if taken := [path for path in files if os.path.lexists(path)]:
-        others = f", like {len(taken) - 1} more of the new files" if taken[1:] else ""
+        others = f" (as do {len(taken) - 1} other files)" if taken[1:] else ""
         raise InputError(f"already exists{others}, so nothing was written; {advice}", taken[0])
     made: list[Path] = []
     path = None
