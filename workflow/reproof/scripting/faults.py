@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -28,6 +29,8 @@ def faults_in(file: Path, line: int = 1, function: str = "", context: str = "") 
 
     If none was, as when a function returned the wrong thing, it is reported at `line`.
     """
+    # The user's code may import their own modules at any time, and must leave no __pycache__.
+    setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
     except Exception as error:
@@ -39,6 +42,8 @@ def faults_in(file: Path, line: int = 1, function: str = "", context: str = "") 
         cause = str(error) if isinstance(error, InputError) else _described(error)
         shown = os.path.relpath(file) if file.is_relative_to(Path.cwd()) else file
         raise InputError(cause, shown, ", ".join(filter(None, (place, context)))) from None
+    finally:
+        sys.dont_write_bytecode = setting
 
 
 def _described(error: Exception) -> str:

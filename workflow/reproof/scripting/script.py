@@ -85,12 +85,8 @@ class ScriptSource:
             Path(cache_from_source(str(local.path))).unlink(missing_ok=True)
         module = sys.modules[f"_script_{self.path.stem}"] = ModuleType(f"_script_{self.path.stem}")
         module.__file__ = str(self.path)
-        setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            with faults_in(self.path):
-                exec(compile(self.tree, self.path, "exec"), vars(module))
-        finally:
-            sys.dont_write_bytecode = setting
+        with faults_in(self.path):
+            exec(compile(self.tree, self.path, "exec"), vars(module))
         return module
 
     def _imported_paths(self, folder: Path) -> Iterator[Path]:
