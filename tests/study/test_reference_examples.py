@@ -18,7 +18,8 @@ from reproof.study.record import Study
 from reproof.study.validate import validate
 
 REFERENCE = Path(__file__).parents[2] / "docs/reference"
-PAGES = ["keys"]
+PAGES = ["keys", "study-file", "data", "estimators", "inference", "exhibits", "robustness"]
+PAGES += ["simulation", "stata-and-r"]
 OTHER_FILES = {"# config/config.yaml": Config, "# data/raw/": Provenance}
 
 
