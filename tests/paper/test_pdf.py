@@ -65,8 +65,37 @@ def test_wide_and_long_tables_keep_every_cell_inside_the_margins(built):
     assert all(f"{1000 + row}.103" in text for row in range(70))
 
 
-def test_the_bytes_are_the_same_in_another_folder(built, sample):
+def test_the_bytes_depend_on_neither_the_folder_nor_an_earlier_build(built, sample, finished):
+    # The earlier paper has other labels, other citations and a long table with wider columns.
+    sample.write("paper/sections/wages.tex", r"\subsection{Before}\label{gone} See \ref{gone}.")
+    long = sample.project.output("odd one") / "tables/long.tex"
+    long.write_text(long.read_text().replace("1003.100", "1003000000.100"))
+    assert build(sample, built[1]) != built[2]
+    shutil.copytree(finished.project.root, sample.project.root, dirs_exist_ok=True)
     assert build(sample, built[1]) == built[2]
+
+
+@needs_tex
+def test_a_new_number_takes_one_run_of_pdflatex_and_none_of_pandoc(sample, monkeypatch):
+    sample.write("paper/sections/wages.tex", r"\tableref{main}: \result[2]{ols/all/n} rows.")
+    first = build(sample, "pdflatex", "wages")
+    compile_html(sample.project, sample.config)
+    numbers = sample.project.output("wages") / "numbers.csv"
+    numbers.write_text(numbers.read_text().replace("1388", "1399"))
+    programs, run = [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda c, **k: programs.append(c[0]) or run(c, **k))
+    assert build(sample, "pdflatex", "wages") != first
+    compile_html(sample.project, sample.config)
+    assert programs == ["pdflatex"]
+    assert "1,399.00" in (sample.project.results / "paper.html").read_text()
+
+
+@needs_tex
+def test_auxiliary_files_that_no_longer_compile_are_dropped(sample):
+    first = build(sample, "pdflatex", "wages")
+    (kept,) = sample.project.scratch.rglob("paper.aux")
+    kept.write_text(r"\fromapackagethatisgone")
+    assert build(sample, "pdflatex", "wages") == first
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -69,8 +69,7 @@ def _exhibit_files(study: BuiltStudy, kind: str, name: str, stem: str) -> dict[s
     if kind == "table":
         # The study's own LaTeX has the table in its chosen style, if it fits one page.
         styled = TABULAR.search(study.exhibit_file(kind, name, "tex").read_text("utf-8"))
-        table = Table.read(study.exhibit_file(kind, name, "json"))
-        return {f"{stem}.tex": _table(table, styled[0] if styled else None).encode()}
+        return {f"{stem}.tex": _table(study.table(name), styled[0] if styled else None).encode()}
     entry = study.exhibits[kind][name]
     title, notes = to_latex(entry["title"]), to_latex(" ".join(entry["notes"]))
     latex = f"\\ReproofFigure{{{title}}}{{{notes}}}{{{LATEX_PACKAGE}/{stem}.pdf}}%\n"

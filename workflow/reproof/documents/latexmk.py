@@ -4,7 +4,6 @@ import datetime
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +11,12 @@ from typing import NamedTuple
 from reproof.documents.layout import Documents
 from reproof.documents.transcript import first_error
 from reproof.errors import InputError, located, unknown
+from reproof.paper.output import tex
 from reproof.spec.project import Project
 
 ENGINES = {"pdflatex": "-pdf", "xelatex": "-pdfxe", "lualatex": "-pdflua"}
 # The comment by which TeXShop, TeXstudio and VS Code choose an engine.
 PROGRAM = re.compile(rb"^\W*%\s*!\s*TeX\s+(?:TS-)?program\s*=\s*(\w+)", re.IGNORECASE | re.M)
-OPTIONS = (
-    *("-norc", "-no-shell-escape", "-recorder"),
-    *("-interaction=nonstopmode", "-halt-on-error", "-file-line-error"),
-)
 # LuaTeX makes the PDF's identifier from the folder's path, so it is told to write none.
 WITHOUT_ID = r"-usepretex=\pdfvariable suppressoptionalinfo 512\relax"
 # A source file in latexmk's database: its name, time, size and checksum, and the rule that made it.
@@ -118,37 +114,24 @@ def _latexmk(
             advice = "it comes with TeX Live, MacTeX and MiKTeX"
             raise InputError(f"compiling it needs {program}, which is not installed; {advice}")
     noon = datetime.datetime.combine(date, datetime.time(12), datetime.UTC)
-    settings = {"SOURCE_DATE_EPOCH": str(int(noon.timestamp())), "FORCE_SOURCE_DATE": "1"}
-    settings |= {"TZ": "UTC", "max_print_line": "10000", "openout_any": "p"}
-    options = [*OPTIONS, ENGINES[engine], *[WITHOUT_ID] * (engine == "lualatex")]
+    options = ["-norc", "-recorder", *tex.OPTIONS, ENGINES[engine]]
+    options += [WITHOUT_ID] if engine == "lualatex" else []
     # Without this, latexmk passes over a missing .bib file. A document may bring its own .bbl.
     options += ["-bibtex"] * (not (root / source.with_suffix(".bbl")).exists())
-    finished = subprocess.run(
-        ["latexmk", *options, "-g", source.name],
-        cwd=root / source.parent,
-        env=os.environ | settings,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        check=False,
-    )
-    transcript, bibliography = (_text(root / source.with_suffix(end)) for end in (".log", ".blg"))
-    output = finished.stdout.decode(errors="replace")
-    log.write_text(
-        "\n".join([transcript, bibliography, output * bool(finished.returncode)]), "utf-8"
-    )
+    command = ["latexmk", *options, "-g", source.name]
+    finished = tex.run(command, root / source.parent, int(noon.timestamp()))
+    transcript = tex.read_if_written(root / source.with_suffix(".log"))
+    others = tex.read_if_written(root / source.with_suffix(".blg"))
+    others += finished.stdout if finished.returncode else ""
+    log.write_text(f"{transcript}\n{others}", "utf-8")
     if finished.returncode:
-        raise first_error(project, source, transcript, bibliography + output, log)
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+        raise first_error(project, source, transcript, others, log)
 
 
 def _files_read(project: Project, root: Path, source: Path, given: set[Path]) -> list[str]:
     """From latexmk's database, which covers BibTeX and Biber as well as TeX."""
     read = {source.as_posix()}
-    for name in SOURCE.findall(_text(root / source.with_suffix(".fdb_latexmk"))):
+    for name in SOURCE.findall(tex.read_if_written(root / source.with_suffix(".fdb_latexmk"))):
         path = Path(os.path.normpath(root / source.parent / name))
         if path.is_relative_to(root):
             inside = path.relative_to(root)

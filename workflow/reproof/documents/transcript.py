@@ -8,44 +8,38 @@ from reproof.documents.number_index import tex_name
 from reproof.errors import InputError, unknown
 from reproof.keyed import unknown_key
 from reproof.paper.built import BuiltStudy
+from reproof.paper.output.tex import BIBTEX_ERROR, first_tex_error
 from reproof.spec.project import LATEX_PACKAGE, Project
 from reproof.typeset.formats import format_number
 
-# A long message goes on in lines that begin with the package's name in brackets.
-ERROR = re.compile(r"^(?:(\S[^\n:]*):(\d+):|!) (.*(?:\n\([\w-]+\) .*)*)", re.MULTILINE)
 UNKNOWN = re.compile(
     rf"Package {LATEX_PACKAGE} Error: Unknown (key|table|figure|number format) '(.*)'"
 )
-BIBTEX = re.compile(r"^(.*)\n?---line (\d+) of file (.+)", re.MULTILINE)
 BIBER = re.compile(r"\bERROR - (.*)|^sh: .*\b(biber: .*not found)", re.MULTILINE)
 
 
 def first_error(project: Project, document: Path, tex: str, others: str, log: Path) -> InputError:
     """`tex` is TeX's transcript, and `others` what the other programs printed."""
 
-    def own_file(name: str | None) -> Path | None:
-        path = Path(os.path.normpath(document.parent / (name or "")))
+    def own_file(name: str) -> Path | None:
+        path = Path(os.path.normpath(document.parent / name))
         is_own = not path.is_absolute() and LATEX_PACKAGE not in (path.stem, *path.parts)
         return path if is_own and (project.root / path).is_file() else None
 
-    if error := ERROR.search(tex):
-        file, cause = own_file(error[1]), " ".join(re.sub(r"\n\(.*?\)", "", error[3]).split())
-        line = int(error[2]) if file else 0
+    if error := first_tex_error(tex):
+        file, cause = own_file(error.file), error.cause
+        line = error.line if file else 0
         if named := UNKNOWN.match(cause):
             cause = _advice(project, named[1], named[2]) or cause
             file = file or document
             line = _line_with(project.root / file, named[2], line)
-        elif cause.startswith("Undefined control sequence"):
-            # TeX breaks its context just after the token that stopped it.
-            context = tex[error.end() :].strip().partition("\n")[0]
-            cause = "undefined macro " + "".join(re.findall(r"\\[A-Za-z@]+", context)[-1:])
-        elif re.match(r"LaTeX Error: Command \\(result|showtable|showfigure) already", cause):
-            cause += f" Rename yours, or write \\usepackage[prefixed]{{{LATEX_PACKAGE}}}"
-        cause = re.sub(rf"^(LaTeX|Package {LATEX_PACKAGE}) Error: ", "", cause).rstrip(".")
+        elif re.match(r"Command \\(result|showtable|showfigure) already", cause):
+            cause += f". Rename yours, or write \\usepackage[prefixed]{{{LATEX_PACKAGE}}}"
+        cause = cause.removeprefix(f"Package {LATEX_PACKAGE} Error: ")
         return InputError(
             cause + f" (see {log})" * (not line), file or document, f"line {line}" * bool(line)
         )
-    if fault := BIBTEX.search(others):
+    if fault := BIBTEX_ERROR.search(others):
         file = own_file(fault[3])
         return InputError(f"BibTeX: {fault[1]}", file or document, f"line {fault[2]}" * bool(file))
     if fault := BIBER.search(others):

@@ -1,7 +1,7 @@
 """The paper, or one table, as a Word file.
 
 pandoc reads the same HTML as the web page is made from, with plainer tables and figures, and
-writes Word's own equations, tables and footnotes. `word_styles` then gives them their look.
+writes Word's own equations, tables and footnotes. `word_styles` then formats them.
 """
 
 import io
@@ -10,7 +10,6 @@ import re
 import subprocess
 import tempfile
 import zipfile
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import lxml.html
@@ -19,10 +18,14 @@ from reproof.documents.inline_math import as_text
 from reproof.documents.templates import TEMPLATES
 from reproof.documents.word_styles import TEXT_WIDTH, restyle
 from reproof.errors import InputError
-from reproof.paper.built import BuiltStudy
 from reproof.paper.output.overleaf import write_zip
-from reproof.paper.output.pandoc import convert, pandoc_program
-from reproof.paper.tree import Manifest, PlacedExhibit, tree_folder
+from reproof.paper.output.pandoc import (
+    convert,
+    insert_exhibits,
+    pandoc_program,
+    with_numbered_caption,
+)
+from reproof.paper.tree import Manifest, PlacedExhibit, cache_folder, tree_folder
 from reproof.spec.project import Project
 from reproof.tables.output.layout import Layout, lay_out
 from reproof.tables.record import Table
@@ -32,82 +35,65 @@ from reproof.typeset.text import to_html
 DOTS_PER_INCH, POINTS_PER_INCH = 300, 72
 
 
-@dataclass
-class _Exhibits:
-    """Writes tables and figures as HTML for pandoc. Their pictures go into `folder`."""
-
-    folder: Path
-    layouts: list[Layout] = field(default_factory=list)
-
-    def table(self, table: Table, label: str = "", captioned: bool = True) -> str:
-        self.layouts.append(lay_out(table, prefer_wrapping=captioned))
-        return fill(
-            TEMPLATES / "word_table.html",
-            table=table,
-            blocks=self.layouts[-1].blocks,
-            index=len(self.layouts) - 1,
-            label=label,
-            captioned=captioned,
-        )
-
-    def placed(self, built: dict[str, BuiltStudy], exhibit: PlacedExhibit) -> str:
-        if exhibit.kind == "listing":
-            return self.table(Table.from_json(exhibit.record), captioned=False)
-        if exhibit.kind == "picture":
-            # The scorecard's table, which follows it, has the same counts.
-            return ""
-        study = built[exhibit.study]
-        if exhibit.kind == "table":
-            record = study.exhibit_file("table", exhibit.name, "json")
-            return self.table(Table.read(record), exhibit.label)
-        file = study.exhibit_file("figure", exhibit.name, "pdf")
-        entry = study.exhibits["figure"][exhibit.name]
-        return fill(
-            TEMPLATES / "word_figure.html", file=file.resolve(), label=exhibit.label, **entry
-        )
-
-
 def write_paper_docx(project: Project, path: Path) -> None:
-    """Convert results/paper/."""
+    """Convert the LaTeX in results/paper/."""
     tree = tree_folder(project)
     manifest = Manifest.read(tree)
     built = manifest.built(project)
-    with tempfile.TemporaryDirectory() as scratch:
-        exhibits = _Exhibits(Path(scratch))
-        body = convert(
-            tree,
-            manifest,
-            "html",
-            lambda exhibit: exhibits.placed(built, exhibit),
-            lambda number: to_html(number.shown),
-        )
-        _write(body, exhibits, tree, path)
+    layouts: list[Layout] = []
+
+    def exhibit_html(exhibit: PlacedExhibit, number: str) -> str:
+        if exhibit.kind == "picture":
+            # The scorecard's table, which follows it, has the same counts.
+            return ""
+        if exhibit.kind == "listing":
+            return _table_html(Table.from_json(exhibit.record), layouts, captioned=False)
+        study = built[exhibit.study]
+        if exhibit.kind == "table":
+            html = _table_html(study.table(exhibit.name), layouts, exhibit.label)
+        else:
+            file = study.exhibit_file("figure", exhibit.name, "pdf").resolve()
+            entry = study.exhibits["figure"][exhibit.name]
+            html = fill(TEMPLATES / "word_figure.html", file=file, label=exhibit.label, **entry)
+        return with_numbered_caption(html, exhibit, number)
+
+    cache = cache_folder(project) / "word.txt"
+    body = convert(tree, manifest, "html", lambda number: to_html(number.shown), cache)
+    _write(insert_exhibits(body, manifest, exhibit_html), layouts, tree, path)
 
 
 def write_table_docx(table: Table, path: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        exhibits = _Exhibits(Path(scratch))
-        _write(exhibits.table(table), exhibits, exhibits.folder, path)
+    layouts: list[Layout] = []
+    _write(_table_html(table, layouts), layouts, Path(), path)
 
 
-def _write(body: str, exhibits: _Exhibits, tree: Path, path: Path) -> None:
+def _table_html(
+    table: Table, layouts: list[Layout], label: str = "", captioned: bool = True
+) -> str:
+    """The table as HTML for pandoc. Its layout is appended to `layouts`."""
+    layouts.append(layout := lay_out(table, prefer_wrapping=captioned))
+    template = TEMPLATES / "word_table.html"
+    return fill(template, table=table, blocks=layout.blocks, label=label, captioned=captioned)
+
+
+def _write(body: str, layouts: list[Layout], pictures: Path, path: Path) -> None:
+    """`pictures` is the folder from which the paths of the body's pictures start."""
     page = lxml.html.fragment_fromstring(body, create_parent="div")
-    order = [int(table.get("data-table")) for table in page.xpath("//*[@data-table]")]
     _simplify(page)
-    for index, image in enumerate(page.iter("img")):
-        _embed(image, tree / image.get("src"), exhibits.folder / f"picture{index + 1}")
-    finished = subprocess.run(
-        [pandoc_program(), "--from=html-auto_identifiers", "--to=docx", "--output=-"],
-        input=lxml.html.tostring(page, encoding="utf-8"),
-        cwd=exhibits.folder,
-        env=os.environ | {"SOURCE_DATE_EPOCH": "0"},
-        capture_output=True,
-        check=False,
-    )
+    with tempfile.TemporaryDirectory() as scratch:
+        for index, image in enumerate(page.iter("img"), start=1):
+            _embed(image, pictures / image.get("src"), Path(scratch) / f"picture{index}")
+        finished = subprocess.run(
+            [pandoc_program(), "--from=html-auto_identifiers", "--to=docx", "--output=-"],
+            input=lxml.html.tostring(page, encoding="utf-8"),
+            cwd=scratch,
+            env=os.environ | {"SOURCE_DATE_EPOCH": "0"},
+            capture_output=True,
+            check=False,
+        )
     if finished.returncode:
         raise InputError(f"pandoc: {finished.stderr.decode(errors='replace').strip()}", path)
-    styled = restyle(finished.stdout, [exhibits.layouts[index] for index in order])
-    with zipfile.ZipFile(io.BytesIO(styled)) as archive:
+    with zipfile.ZipFile(io.BytesIO(restyle(finished.stdout, layouts))) as archive:
         write_zip(path, {name: archive.read(name) for name in archive.namelist()})
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +57,7 @@ class Origins:
     def __init__(self, results: Results) -> None:
         self.results, self.study = results, results.study
         self._known: dict[str, Origin] = {}
+        self._strings = cache(lambda function: self._script.used_by([function]).strings)
 
     def of_keys(self, keys: Iterable[str]) -> Origin:
         return _combined(self._of_key(canonical(key)) for key in keys if key)
@@ -206,9 +207,6 @@ class Origins:
         """A function of the script, with any data file whose path it spells out."""
         paths = (text for text in self._strings(name) if text.startswith("data/"))
         return Origin({p for p in paths if (self.results.project.root / p).is_file()}, True)
-
-    def _strings(self, function: str) -> list[str]:
-        return self._script.used_by([function]).strings
 
     @cached_property
     def _script(self) -> ScriptSource:

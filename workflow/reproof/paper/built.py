@@ -9,6 +9,7 @@ from typing import Any
 
 from reproof.check.records import REPRODUCED, Check, Claim, Hint, read_rows
 from reproof.keyed import Numbers, canonical
+from reproof.tables.record import Table
 
 VERDICTS = {
     "exact": "within half a unit of the last printed digit",
@@ -58,6 +59,9 @@ class BuiltStudy:
 
     def exhibit_file(self, kind: str, name: str, suffix: str) -> Path:
         return self.folder / f"{kind}s/{name}.{suffix}"
+
+    def table(self, name: str) -> Table:
+        return Table.read(self.exhibit_file("table", name, "json"))
 
     def checks_of(self, key: str) -> list[Check]:
         """The checks of a key. A source may print one number in several places."""

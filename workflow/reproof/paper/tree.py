@@ -19,6 +19,11 @@ def tree_folder(project: Project, study: str = "") -> Path:
     return project.results / study / "paper"
 
 
+def cache_folder(project: Project, study: str = "") -> Path:
+    """Where pdflatex and pandoc leave what may speed up their next run on that tree."""
+    return project.scratch / "paper" / (study or "paper")
+
+
 class ProseNumber(NamedTuple):
     """A number in the prose. `\\keyed{3}{0.60}` in the tree is the one at index 3."""
 

@@ -19,6 +19,8 @@ def _environment(folder: Path) -> jinja2.Environment:
         comment_start_string="<#",
         comment_end_string="#>",
         loader=jinja2.FileSystemLoader(folder),
+        # Compiling a template takes longer than filling it, and every job is a new process.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="reproof-%s.cache"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

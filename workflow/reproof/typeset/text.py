@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from reproof.typeset.mathematics import Formula, parse_formula, typst_string
 from reproof.typeset.symbols import ACCENTS, COMMANDS, LOWERED, RAISED
@@ -48,6 +49,9 @@ BEYOND_ASCII = re.compile(
 MISSING_GLYPH = r"\mbox{[U+"
 BREAK = "\u200b"
 """Where a line may break, with no hyphen."""
+
+# A table's texts are measured and written many times over, for its layout and its four formats.
+remembered = lru_cache(maxsize=8192)
 
 
 def _convert(text: str, plain: Callable[[str], str], formula: Callable[[Formula], str]) -> str:
@@ -105,11 +109,13 @@ def to_unicode_latex(text: str) -> str:
     return _convert(text, _escape_latex, lambda formula: f"\\({formula.latex}\\)")
 
 
+@remembered
 def to_latex(text: str) -> str:
     """LaTeX that pdflatex reads with no special preamble."""
     return portable(to_unicode_latex(text))
 
 
+@remembered
 def to_html(text: str) -> str:
     return _convert(
         text,
@@ -127,6 +133,7 @@ def to_typst(text: str) -> str:
     )
 
 
+@remembered
 def to_plain(text: str) -> str:
     """For terminals and spreadsheets: mathematics becomes its nearest plain characters."""
     return _convert(text, str, lambda formula: formula.plain.strip())

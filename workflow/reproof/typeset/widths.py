@@ -2,7 +2,7 @@
 
 import re
 
-from reproof.typeset.text import BREAK, MATHEMATICS, to_plain
+from reproof.typeset.text import BREAK, MATHEMATICS, remembered, to_plain
 
 DIGIT, POINT = 0.5, 0.28
 LONGEST_WORD = 11
@@ -23,6 +23,7 @@ GLYPH_WIDTHS = {
 OTHER_GLYPH = 0.78
 
 
+@remembered
 def text_width(text: str) -> float:
     # Mathematics spaces its operators out.
     spacing = sum(

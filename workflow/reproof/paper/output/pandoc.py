@@ -1,14 +1,16 @@
 """Convert the LaTeX tree to Typst or HTML with pandoc.
 
-Numbers, tables and figures pass through as markers, which each format replaces by its own.
+Numbers, tables and figures pass through as markers, which are replaced afterwards. So pandoc's
+input stays the same when only the results change, and its last output can be used again.
 """
 
+import hashlib
 import importlib.util
 import json
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +24,11 @@ FILTER = TEMPLATES / "filter/paper.lua"
 FIRST_NUMBER = 0xF0000
 NUMBER = re.compile("[\U000f0000-\U000ffffd]|&#(9[89][0-9]{4}|10[0-4][0-9]{4});")
 STRAY = re.compile("(?:\ue002|&#57346;)([0-9]+)")
+EXHIBIT = re.compile("\ue005([0-9]+):([0-9]*)\ue005")
 KEYED = re.compile(r"(?<=\\keyed\{)[0-9]+")
+KEYED_DIGITS = re.compile(r"(\\keyed\{[0-9]+\})\{(?:[^{}]|\{[^{}]*\})*\}")
+# A larger allocation area spares pandoc most of its garbage collection.
+MEMORY = ("+RTS", "-A32m", "-RTS")
 DEFINITIONS = (
     "\\newcommand{\\keyed}[2]{#1}\\newcommand{\\studypart}[1]{\\section*{\ue003#1}}"
     "\\newcommand{\\floatlimit}[1]{}"
@@ -31,7 +37,7 @@ DEFINITIONS = (
 )
 ANNOTATION = re.compile("<annotation .*?</annotation>", re.DOTALL)
 COMMENT = re.compile(r"(?<!\\)%")
-NOT_CARRIED_OVER = "is undefined, or does not carry over to HTML and Typst"
+NOT_CARRIED_OVER = "is undefined, or cannot be converted to HTML and Typst"
 
 
 class Line(NamedTuple):
@@ -71,53 +77,78 @@ def convert(
     tree: Path,
     manifest: Manifest,
     to: str,
-    set_exhibit: Callable[[PlacedExhibit], str],
-    number: Callable[[ProseNumber], str],
-    more_contents: dict[str, str] | None = None,
+    write_number: Callable[[ProseNumber], str],
+    cache: Path,
+    more_contents: Mapping[str, str] = {},
 ) -> str:
-    """The paper's body in the format `to`. `more_contents` gives titles by anchor."""
+    """The paper's body in the format `to`, with markers for `insert_exhibits` to replace.
+
+    `more_contents` gives further entries for the contents, as titles by anchor. The file `cache`
+    holds pandoc's last output.
+    """
     lines = list(_inlined(tree, MAIN, list(manifest.exhibits)))
-    source = "\n".join(line.text for line in lines)
-    exhibits = [
-        {**each._asdict(), "text": set_exhibit(each)} for each in manifest.exhibits.values()
-    ]
+    source = KEYED_DIGITS.sub(r"\1{}", "\n".join(line.text for line in lines))
+    source = DEFINITIONS + KEYED.sub(lambda index: chr(FIRST_NUMBER + int(index[0])), source)
+    exhibits = [{"kind": each.kind, "label": each.label} for each in manifest.exhibits.values()]
+    given = json.dumps({"exhibits": exhibits, "more": list(more_contents.items())})
+    key = _digest(tree, source, given, to)
+    cached_key, _, output = cache.read_text("utf-8").partition("\n") if cache.exists() else [""] * 3
+    if cached_key != key:
+        finished = _run_pandoc(tree, source, given, to)
+        if finished.returncode:
+            raise _error(finished.stderr, lines, manifest)
+        output = ANNOTATION.sub("", finished.stdout)
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        # In two steps, so that an interrupted job leaves no half-written file.
+        cache.with_suffix(".part").write_text(f"{key}\n{output}", "utf-8")
+        cache.with_suffix(".part").replace(cache)
+    if stray := STRAY.search(output):
+        cause = "a table or figure must stand between paragraphs, not inside a command"
+        line = next(line for line in lines if line.text == f"\ue002{stray[1]}")
+        raise manifest.error(cause, line.file, line.number)
+
+    def written(marker: re.Match[str]) -> str:
+        # MathML holds the character as an entity.
+        return write_number(manifest.numbers[int(marker[1] or ord(marker[0])) - FIRST_NUMBER])
+
+    return NUMBER.sub(written, output)
+
+
+def insert_exhibits(
+    body: str, manifest: Manifest, write_exhibit: Callable[[PlacedExhibit, str], str]
+) -> str:
+    """Replace the markers. `write_exhibit` is given each exhibit, and its number if it has one."""
+    exhibits = list(manifest.exhibits.values())
+    return EXHIBIT.sub(lambda found: write_exhibit(exhibits[int(found[1]) - 1], found[2]), body)
+
+
+def with_numbered_caption(html: str, exhibit: PlacedExhibit, number: str) -> str:
+    lead = f"<figcaption><b>{exhibit.kind.capitalize()} {number}:</b> "
+    return html.replace("<figcaption>", lead, 1)
+
+
+def _digest(tree: Path, *texts: str) -> str:
+    """A hash of these texts, of the files that pandoc reads by itself, and of its version."""
+    files = [path for path in tree.rglob("*") if path.suffix in (".bib", ".sty")]
+    contents = [path.read_bytes() for path in sorted([*files, *FILTER.parent.glob("*.lua")])]
+    versions = Path(__file__).read_bytes(), pandoc_program().stat().st_size
+    return hashlib.sha256(repr((texts, contents, versions)).encode()).hexdigest()
+
+
+def _run_pandoc(tree: Path, source: str, given: str, to: str) -> subprocess.CompletedProcess[str]:
+    """`given` is the JSON that the filter reads."""
     with tempfile.TemporaryDirectory() as scratch:
-        given, log = Path(scratch) / "given.json", Path(scratch) / "log.json"
-        given.write_text(
-            json.dumps({"exhibits": exhibits, "more": list((more_contents or {}).items())})
-        )
+        (file := Path(scratch) / "given.json").write_text(given)
         options = ["--from=latex+raw_tex-auto_identifiers", f"--to={to}", "--mathml", "--wrap=none"]
-        options += [f"--lua-filter={FILTER}", f"--metadata=given:{given}"]
-        finished = subprocess.run(
-            # A larger nursery spares pandoc most of its garbage collection.
-            [
-                pandoc_program(),
-                "+RTS",
-                "-A32m",
-                "-RTS",
-                *options,
-                "--fail-if-warnings",
-                f"--log={log}",
-            ],
-            input=DEFINITIONS + KEYED.sub(lambda index: chr(FIRST_NUMBER + int(index[0])), source),
+        options += [f"--lua-filter={FILTER}", f"--metadata=given:{file}", "--fail-if-warnings"]
+        return subprocess.run(
+            [pandoc_program(), *MEMORY, *options],
+            input=source,
             cwd=tree,
             capture_output=True,
             encoding="utf-8",
             check=False,
         )
-    if finished.returncode:
-        raise _error(finished.stderr, lines, manifest)
-
-    def written(marker: re.Match[str]) -> str:
-        # MathML holds the character as an entity.
-        return number(manifest.numbers[int(marker[1] or ord(marker[0])) - FIRST_NUMBER])
-
-    body = NUMBER.sub(written, ANNOTATION.sub("", finished.stdout))
-    if stray := STRAY.search(body):
-        cause = "a table or figure must stand between paragraphs, not inside a command"
-        line = next(line for line in lines if line.text == f"\ue002{stray[1]}")
-        raise manifest.error(cause, line.file, line.number)
-    return body
 
 
 def _error(report: str, lines: list[Line], manifest: Manifest) -> InputError:

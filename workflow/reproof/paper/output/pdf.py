@@ -10,10 +10,10 @@ from typing import cast
 from reproof.errors import InputError
 from reproof.paper.checks import scorecard
 from reproof.paper.output.floats import Placement, choose_in_place
-from reproof.paper.output.pandoc import convert
+from reproof.paper.output.pandoc import convert, insert_exhibits
 from reproof.paper.output.pdflatex import compile_latex
 from reproof.paper.templates import TEMPLATES
-from reproof.paper.tree import Manifest, PlacedExhibit, ProseNumber, tree_folder
+from reproof.paper.tree import Manifest, PlacedExhibit, ProseNumber, cache_folder, tree_folder
 from reproof.spec.config import Config
 from reproof.spec.project import Project
 from reproof.tables.output.render import table_typst
@@ -42,8 +42,9 @@ def _by_pdflatex(project: Project, config: Config, study: str) -> bytes | None:
     sources = [style, *(path.read_text(encoding="utf-8") for path in tree.rglob("*.tex"))]
     if not forced and any(MISSING_GLYPH in source for source in sources):
         return None
+    log = project.logs / study / "pdflatex.log"
     try:
-        return compile_latex(tree, project.logs / study / "pdflatex.log")
+        return compile_latex(tree, log, cache_folder(project, study) / "pdflatex")
     except InputError as error:
         missing = re.match(r"File `(.*)\.sty' not found", error.cause)
         if forced or not missing or not re.search(rf"[{{,]{re.escape(missing[1])}[}},]", style):
@@ -57,7 +58,7 @@ def _by_typst(project: Project, config: Config, study: str) -> bytes:
     built = manifest.built(project)
     files = {exhibit: Path(file) for file, exhibit in manifest.exhibits.items()}
 
-    def native(exhibit: PlacedExhibit) -> str:
+    def content(exhibit: PlacedExhibit) -> str:
         if exhibit.kind == "picture":
             return fill(TEMPLATES / "picture.typ", **scorecard.picture(list(built.values())))
         if exhibit.kind == "listing":
@@ -68,11 +69,21 @@ def _by_typst(project: Project, config: Config, study: str) -> bytes:
         file = files[exhibit].with_suffix(".pdf").as_posix()
         return fill(TEMPLATES / "figure.typ", file=file, **study.exhibits["figure"][exhibit.name])
 
+    def placed(exhibit: PlacedExhibit, number: str) -> str:
+        if not number:
+            return content(exhibit)
+        body = f'[#set figure(numbering: _ => "{number}")\n{content(exhibit)}]'
+        # A table that runs over pages cannot float.
+        if "set block(breakable: true)" in body:
+            return f'#metadata(none)#label("{exhibit.label}")\n#{body}'
+        return f'#exhibit("{exhibit.label}", {body})'
+
+    body = convert(tree, manifest, "typst", _escaped, cache_folder(project, study) / "typst.txt")
     source = fill(
         TEMPLATES / "paper.typ",
         title=typst_string(to_plain(config.title)),
         authors=[typst_string(to_plain(author)) for author in config.authors],
-        body=convert(tree, manifest, "typst", native, _escaped),
+        body=insert_exhibits(body, manifest, placed),
     )
     kept = project.logs / study / "paper.typ"
     kept.parent.mkdir(parents=True, exist_ok=True)

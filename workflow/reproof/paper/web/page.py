@@ -8,10 +8,10 @@ from pathlib import Path
 from reproof.errors import InputError
 from reproof.paper.built import BuiltStudy
 from reproof.paper.checks import scorecard
-from reproof.paper.output.pandoc import convert
+from reproof.paper.output.pandoc import convert, insert_exhibits, with_numbered_caption
 from reproof.paper.prose.macros import section_label
 from reproof.paper.templates import WEB_TEMPLATES
-from reproof.paper.tree import Manifest, PlacedExhibit, ProseNumber, tree_folder
+from reproof.paper.tree import Manifest, PlacedExhibit, ProseNumber, cache_folder, tree_folder
 from reproof.paper.web import filters
 from reproof.paper.web.dag import draw_steps
 from reproof.paper.web.downloads import embedded, table_downloads
@@ -60,15 +60,16 @@ def compile_html(
             return f"<a {link}>{shown}</a>"
         return f"<span {tooltips.attributes(cited.study, cited.key, cited.value)}>{shown}</span>"
 
-    exhibit_html = partial(_exhibit_html, tooltips, derived or {})
-    body = _fix_mathml(convert(tree, manifest, "html", exhibit_html, number, sections))
+    cache = cache_folder(project) / "html.txt"
+    body = _fix_mathml(convert(tree, manifest, "html", number, cache, sections))
     body = re.sub(r'(?<=<img src=")own/[^"]*', lambda found: _own_picture(tree / found[0]), body)
     before, contents, after = CONTENTS.split(_with_linked_counts(body, studies), maxsplit=1)
+    exhibit_html = partial(_exhibit_html, tooltips, derived or {})
     page = fill(
         WEB_TEMPLATES / "paper.html",
         title=to_plain(config.title),
         contents=contents,
-        body=before + after,
+        body=insert_exhibits(before + after, manifest, exhibit_html),
         sections=sections,
         studies=studies,
         filters=filters,
@@ -104,12 +105,12 @@ def _fix_mathml(body: str) -> str:
     return re.sub(r'\(?<math display="inline".*?</math>[.,;:)]*', UNBROKEN, body)
 
 
-def _exhibit_html(tooltips: Tooltips, derived: Graph, exhibit: PlacedExhibit) -> str:
+def _exhibit_html(tooltips: Tooltips, derived: Graph, exhibit: PlacedExhibit, number: str) -> str:
     built = tooltips.built
 
-    def attributes(number: Number) -> str:
+    def attributes(cell: Number) -> str:
         # The Tab key stops once at a table, and the arrow keys move inside it.
-        return tooltips.attributes(exhibit.study, number.key, number.value, tab_index=-1)
+        return tooltips.attributes(exhibit.study, cell.key, cell.value, tab_index=-1)
 
     if exhibit.kind == "picture":
         picture = scorecard.picture(list(built.values()))
@@ -128,13 +129,13 @@ def _exhibit_html(tooltips: Tooltips, derived: Graph, exhibit: PlacedExhibit) ->
     study = built[exhibit.study]
     file = partial(study.exhibit_file, exhibit.kind, exhibit.name)
     if exhibit.kind == "table":
-        table = Table.read(file("json"))
+        table = study.table(exhibit.name)
         content = table_html(table, attributes, styled=False)
         files = table_downloads(table, file("tex").read_text("utf-8"))
     else:
         content, files = embedded(file("svg")), {"pdf": embedded(file("pdf"))}
     entry = study.exhibits[exhibit.kind][exhibit.name]
-    return fill(
+    html = fill(
         WEB_TEMPLATES / "exhibit.html",
         exhibit=exhibit,
         content=content,
@@ -143,6 +144,7 @@ def _exhibit_html(tooltips: Tooltips, derived: Graph, exhibit: PlacedExhibit) ->
         entry=entry,
         sources=_raw_sources(entry["data"], derived),
     )
+    return with_numbered_caption(html, exhibit, number)
 
 
 def _raw_sources(files: Sequence[str], derived: Graph) -> list[str]:

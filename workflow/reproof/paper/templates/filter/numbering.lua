@@ -1,4 +1,4 @@
--- Numbers headings, equations and exhibits as LaTeX does, and swaps in native tables and figures.
+-- Numbers headings, equations and exhibits as LaTeX does.
 
 local output, counted_things, mathematics = require "output", require "counters", require "mathematics"
 local statements = require "statements"
@@ -41,18 +41,11 @@ local function heading(header)
   return pandoc.Header(header.level + 1, title, { id, { is_part and "part" or nil } })
 end
 
-local function native(exhibit)
-  if exhibit.label == "" then return raw_block(exhibit.text) end
-  local target = step(exhibit.kind, exhibit.label)
-  if not typst then
-    local lead = "<figcaption><b>" .. target.name .. " " .. target.number .. ":</b> "
-    return raw_block((exhibit.text:gsub("<figcaption>", lead, 1)))
-  end
-  local body = '[#set figure(numbering: _ => "' .. target.number .. '")\n' .. exhibit.text .. "]"
-  if exhibit.text:find("set block(breakable: true)", 1, true) then
-    return raw_block('#metadata(none)#label("' .. exhibit.label .. '")\n#' .. body)
-  end
-  return raw_block('#exhibit("' .. exhibit.label .. '", ' .. body .. ")")
+-- A generated table or figure becomes a marker with its number, which pandoc.py replaces.
+local function generated(index)
+  local exhibit = exhibits[tonumber(index)]
+  local number = exhibit.label == "" and "" or step(exhibit.kind, exhibit.label).number
+  return raw_block("\u{e005}" .. index .. ":" .. number .. "\u{e005}")
 end
 
 -- A table or figure that the author wrote in LaTeX.
@@ -84,7 +77,7 @@ numbering = {
   Math = function(formula) return mathematics(formula), false end,
   Para = function(paragraph)
     local index = pandoc.utils.stringify(paragraph):match(EXHIBIT)
-    if index then return native(exhibits[tonumber(index)]) end
+    if index then return generated(index) end
   end,
   Div = function(div)
     if div.content[1] and div.content[1].t == "Table" then table_label = div.identifier end
