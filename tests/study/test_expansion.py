@@ -78,6 +78,26 @@ models:
     assert list(found)[3:] == ["clustered@none", "clustered@one", "clustered@two", "single"]
 
 
+def test_a_value_may_be_paired_with_each_choice():
+    found = models("""
+models:
+  m:
+    for_each:
+      w of y: {pay: months, sick: days}
+      y: [pay, sick, gym]
+      x: [a, b]
+      before of y: {pay: [pay_0, age]}
+    formula: '{y} ~ {x} + {before}'
+    weights: {w}
+""")
+    assert len(found) == 6
+    assert [(model.formula, model.weights) for model in found.values()][::2] == [
+        ("pay ~ a + pay_0 + age", "months"),
+        ("sick ~ a", "days"),
+        ("gym ~ a", None),
+    ]
+
+
 def test_a_list_gives_a_joint_test_and_a_table_s_variables(run_study):
     study = """
 data: data.csv
@@ -157,6 +177,10 @@ def model(keys):
         (model("for_each: {v: [hc1, hc9]}\n    formula: pay ~ 1\n    vcov: {v}"), 15, "'hc9'"),
         (model("for_each: {y: [pay, gym]}\n    formula: pay ~ age"), 13, "nothing here uses {y}"),
         (model("for_each: {y: [pay, pay]}"), 13, "none twice"),
+        (model("for_each: {y: [pay], w of y: {pya: age}}"), 13, "did you mean 'pay'"),
+        (model("for_each: {y: [pay], w of z: {pay: age}}"), 13, "unknown `for_each` variable 'z'"),
+        (model("for_each: {y: [pay], w of y: [age]}"), 13, "values for choices of y"),
+        (model("for_each: {y: pay, w of y: {pay: age}}\n    formula: '{y} ~ 1'"), 13, "uses {w}"),
         (model("for_each: {y: []}"), 13, "at least one choice"),
         (model("for_each: [pay, gym]"), 13, "as in {y: [wage, hours]}"),
         (model("foreach: {y: [pay]}"), 13, "did you mean 'for_each'"),

@@ -20,6 +20,8 @@ from reproof.spec.names import is_pattern
 from reproof.study.placeholders import PLACEHOLDER, as_sum, bare, filled, only_placeholder
 
 MOST_COPIES = 5_000
+# In `for_each`, the key `w of y` gives w a value for each choice of y, and makes no further copies.
+PAIRING = " of "
 # Tables and values fill these placeholders themselves.
 RESERVED = ("row", "column", "panel", "model", "sample", "key")
 # Under these keys a value is a formula or an expression, or words that a reader sees.
@@ -119,18 +121,48 @@ class Expansion:
             variables = entry["for_each"] or {}
             if not isinstance(variables, dict):
                 raise InputError("expected names with their choices, as in {y: [wage, hours]}")
-            options = {name: self._options(name, given) for name, given in variables.items()}
+            options = {
+                key: self._options(key, given)
+                for key, given in variables.items()
+                if PAIRING not in key
+            }
+            pairs = [
+                self._pairing(key, given, options)
+                for key, given in variables.items()
+                if PAIRING in key
+            ]
             self._copies += math.prod(map(len, options.values()))
             if self._copies > MOST_COPIES:
                 raise InputError(f"`for_each` goes past the limit of {MOST_COPIES:,} copies")
-        self._used -= options.keys()
-        for chosen in itertools.product(*options.values()):
-            names = tuple(choice.name for choice in chosen)
-            yield names, {**outer, **dict(zip(options, chosen, strict=True))}, own
+        declared = {key.partition(PAIRING)[0]: key for key in variables}
+        self._used -= declared.keys()
+        for combination in itertools.product(*options.values()):
+            chosen = dict(zip(options, combination, strict=True))
+            paired = {name: values[chosen[leader].name] for name, leader, values in pairs}
+            yield tuple(choice.name for choice in combination), {**outer, **chosen, **paired}, own
         # By now the caller has filled every copy.
-        for name in sorted(options.keys() - self._used):
-            with self.written.at(*address, "for_each", name):
-                raise InputError(f"nothing here uses {{{name}}}, so its copies would be the same")
+        for name in sorted(declared.keys() - self._used):
+            with self.written.at(*address, "for_each", declared[name]):
+                raise InputError(
+                    f"nothing here uses {{{name}}}; use it, or remove it from `for_each`"
+                )
+
+    def _pairing(
+        self, key: str, given: Any, options: Mapping[str, list[Choice]]
+    ) -> tuple[str, str, Choices]:
+        """For the key `w of y`: the names w and y, and the value of w for each choice of y."""
+        name, _, leader = key.partition(PAIRING)
+        require("`for_each` variable", leader, options)
+        if name in options or not isinstance(given, dict):
+            raise InputError(
+                f"{quoted(key)} needs a new name, and values for choices of {leader}, "
+                "as in `w of y: {spending: months}`"
+            )
+        values = {choice.name: Choice("", []) for choice in options[leader]}
+        for choice, items in self._options(name, given):
+            require(f"choice of {leader}", choice, values)
+            values[choice] = Choice(", ".join(map(bare, items)), items)
+        return name, leader, values
 
     def _options(self, variable: str, given: Any) -> list[Choice]:
         if not variable.isidentifier() or variable in self._lists:

@@ -15,16 +15,21 @@ lists:
 
 models:
   itt:
-    for_each: {y: "{outcomes}"}
+    for_each:
+      y: "{outcomes}"
+      w of y: {spend: covg, spendRx: covg, spendOff: covg, spendHosp: covg,
+               sickleave: sickdays_eligible}
     formula: "{y} ~ treat"
-    weights: weight_{y}
+    weights: "{w}"
     vcov: robust
     samples: [first_year, longer_run]
   iv: {extends: itt, formula: "{y} ~ [participant ~ treat]", samples: first_year}
   ols: {extends: itt, formula: "{y} ~ participant", samples: invited}
   adjusted:                           # not in the authors' tables
     extends: ols
-    for_each: {y: [spend, sickleave, marathon, gym, everscreen]}
+    for_each:
+      y: [spend, sickleave, marathon, gym, everscreen]
+      w of y: {spend: covg, sickleave: sickdays_eligible}
     formula: "{y} ~ participant + {y}_before"
   # The tables do not show these survey answers, but they count in the families below.
   job_survey:
@@ -86,8 +91,6 @@ tables:
     columns: itt
     term: treat
     below: [se, p_westfall_young]
-    notes: &weights Spending amounts are weighted by months of insurance, and sick leave by eligible
-      days. Other outcomes have equal weights.
     panels: &panels
       - {title: A. Medical spending, rows: "{spending}"}
       - {title: B. Employment and productivity, rows: "{work}"}
@@ -98,7 +101,6 @@ tables:
     columns: [iv, ols]
     term: participant
     statistics: n
-    notes: *weights
     panels: *panels
   adjusted:
     kind: outcomes
@@ -107,7 +109,6 @@ tables:
     rows: [spend, sickleave, marathon, gym, everscreen]
     term: participant
     statistics: n
-    notes: *weights
 
 labels:
   iv: Experimental (IV)
@@ -118,6 +119,8 @@ labels:
   invited: Treatment group
   treat: Offer
   participant: Participation
+  covg: Months of insurance
+  sickdays_eligible: Days eligible for sick leave
   treat=0: Control
   treat=1: Treatment
   male: Male

@@ -17,19 +17,12 @@ ENDINGS = {
     "longer_run": "_0816_0119|_0119|(?<!_0816)_0718|_2018|_yr2",
 }
 BASELINE = "_0715_0716|_0815_0716|(?<!_1015)_0716|_2014_2016|_yr0"
-WEIGHTS = dict.fromkeys(["spend", "spendRx", "spendOff", "spendHosp"], "covg")
-WEIGHTS["sickleave"] = "sickdays_eligible"
-UNWEIGHTED = ["nonzero_spend", "promotion_0616", "terminated", "mgmtsafety", "prod_index"]
-UNWEIGHTED += ["marathon", "gym", "everscreen"]
 
 
 def prepare(claims, records, marathon, surveys):
     files = (claims, records, marathon, surveys)
-    rows = pd.concat([in_period(file, period) for period in ENDINGS for file in files])
-    # With a column of weights for every outcome, one model serves them all.
-    weights = {f"weight_{outcome}": rows[weight] for outcome, weight in WEIGHTS.items()}
-    weights |= {f"weight_{outcome}": 1 for outcome in UNWEIGHTED}
-    return rows.assign(**weights).reset_index(drop=True)
+    parts = [in_period(file, period) for period in ENDINGS for file in files]
+    return pd.concat(parts, ignore_index=True)
 
 
 def in_period(file, period):
