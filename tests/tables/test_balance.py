@@ -34,6 +34,19 @@ def test_numbers_match_r(trial, from_r, name, options):
     assert all(n.value == results.numbers[n.key] for n in build_tables(results)[name].numbers())
 
 
+@pytest.mark.parametrize("conventions", ["", "like: stata", "like: fixest", "distribution: normal"])
+def test_the_tests_are_those_of_a_model_under_the_studys_conventions(trial, conventions):
+    keys = "absorb: cell, cluster: village"
+    numbers = trial(f"""{conventions}
+variables: {{cell: 'where(row() < 4, -row(), group(village))'}}
+models: {{m: {{formula: age ~ treated, {keys}}}}}
+tables: {{t: {{kind: balance, by: treated, variables: age, {keys}}}}}
+""").numbers
+    for ours, models in {"difference/se": "treated/se", "p": "treated/p", "n": "n"}.items():
+        assert numbers[f"balance/t/age/{ours}"] == pytest.approx(numbers[f"m/all/{models}"])
+    assert numbers["balance/t/age/statistic"] == pytest.approx(numbers["m/all/treated/t"] ** 2)
+
+
 def test_the_table_has_means_differences_and_a_joint_test(trial):
     table = build_tables(trial(f"{STUDY}  t: {{{USUAL}, by: treated}}"))["t"]
     assert [*map(to_plain, table.header[0].cells)] == [

@@ -9,10 +9,13 @@ import scipy.linalg
 from reproof.data.frame import Frame
 from reproof.errors import InputError, quoted, require
 from reproof.estimate.estimators.registry import parse_model
-from reproof.estimate.fitting import fit_model
+from reproof.estimate.fitting import fit_sample
+from reproof.estimate.postestimation.inference import coefficient
+from reproof.estimate.record import Estimate
 from reproof.expressions.aggregates import aggregate, aggregate_by
 from reproof.expressions.values import Array, Value, encode, level_name
 from reproof.keyed import under
+from reproof.spec.conventions import ConventionKeys
 from reproof.spec.exhibits.balance import BalanceTable
 from reproof.spec.names import ALL
 
@@ -21,7 +24,9 @@ MOST_GROUPS = 12
 COLLINEAR = 1e-9
 
 
-def balance_numbers(table: BalanceTable, variables: list[str], frame: Frame) -> dict[str, Any]:
+def balance_numbers(
+    table: BalanceTable, variables: list[str], frame: Frame, conventions: ConventionKeys
+) -> dict[str, Any]:
     """One panel's numbers, by the ends of their keys.
 
     In a batch of data sets, which gives rounding bands, only the means and deviations are computed.
@@ -49,7 +54,7 @@ def balance_numbers(table: BalanceTable, variables: list[str], frame: Frame) -> 
     if any(values.ndim > 1 for values in (weights, *columns.values())):
         return found
 
-    tests = _Tests(table, weights, options)
+    tests = _Tests(table, conventions, weights, options)
     control, *treated = groups
     for name, values in columns.items():
         found |= under(name, tests.equal_means(name, values, groups))
@@ -80,6 +85,8 @@ class _Tests:
     """Regressions with the table's weights, covariance and strata. Arrays have a value per row."""
 
     table: BalanceTable
+    conventions: ConventionKeys
+    """The study's `like` and switches."""
     weights: Array
     options: dict[str, Array]
     """The codes of the clusters and the strata, under `cluster` and `absorb`."""
@@ -95,10 +102,11 @@ class _Tests:
             # It is constant within strata, so the groups are equal by construction.
             return {"n": rows.sum()}
         fit = self._regress(values, np.column_stack([groups[group] for group in treated]), rows)
-        found = {"n": rows.sum(), "statistic": fit["f"], "p": fit["f_p"]}
+        found = _f_test(fit)
         for j, group in enumerate(treated):
-            difference = {key: fit[f"x{j}/{key}"] for key in ("estimate", "se", "p")}
-            found |= under(group if treated[1:] else "difference", difference)
+            difference = coefficient(fit, fit.terms.index(f"x{j}"))
+            numbers = {key: getattr(difference, key) for key in ("estimate", "se", "p")}
+            found |= under(group if treated[1:] else "difference", numbers)
         return found
 
     def joint(self, treated: Array, control: Array, variables: Array) -> dict[str, Any]:
@@ -108,8 +116,7 @@ class _Tests:
             raise InputError("the joint test needs rows of both groups that have every variable")
         if not (kept := self._independent(variables, rows)).size:
             return {"n": rows.sum()}
-        fit = self._regress(treated, variables[:, kept], rows)
-        return {"n": rows.sum(), "statistic": fit["f"], "p": fit["f_p"], "df": len(kept)}
+        return _f_test(self._regress(treated, variables[:, kept], rows)) | {"df": len(kept)}
 
     def _independent(self, columns: Array, rows: Array) -> Array:
         """The indices of a largest set of columns that are not collinear, given the strata.
@@ -124,13 +131,22 @@ class _Tests:
         triangle, order = scipy.linalg.qr(scaled.T, mode="r", pivoting=True)
         return np.sort(order[: np.count_nonzero(np.abs(triangle.diagonal()) > COLLINEAR)])
 
-    def _regress(self, y: Array, x: Array, rows: Array) -> dict[str, Any]:
-        """The numbers of the regression of y on the columns of x, which are named x0, x1, ..."""
+    def _regress(self, y: Array, x: Array, rows: Array) -> Estimate:
+        """The regression of y on the columns of x, which are named x0, x1, ..."""
         regressors = {f"x{j}": column for j, column in enumerate(x.T)}
         columns = {"y": y, **regressors, "weights": self.weights, **self.options}
         data: dict[str, Value] = {name: each[rows].astype(float) for name, each in columns.items()}
         keys = {key: key for key in self.options} | {"formula": f"y ~ {' + '.join(regressors)}"}
         keys |= {"weights": "weights"} if self.table.weights else {}
         model = parse_model(keys | ({} if self.table.cluster else {"vcov": self.table.vcov}))
-        numbers = fit_model("m", model, model.select(Frame(int(rows.sum()), data), ALL)).numbers
-        return {key.removeprefix(f"m/{ALL}/"): value for key, value in numbers.items()}
+        model = model.under(self.conventions)
+        sample = model.select(Frame(int(rows.sum()), data), ALL)
+        return fit_sample(model, sample, quickly=True).estimate
+
+
+def _f_test(fit: Estimate) -> dict[str, Any]:
+    """The F test of all slopes. Without degrees of freedom, F is chi-squared over their number."""
+    found = fit.statistics
+    if "f" in found:
+        return {"n": found["n"], "statistic": found["f"], "p": found["f_p"]}
+    return {"n": found["n"], "statistic": found["chi2"] / found["df_model"], "p": found["chi2_p"]}

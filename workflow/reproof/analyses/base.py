@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from reproof.estimate.postestimation.fit import Fit
     from reproof.estimate.record import Estimate
     from reproof.spec.config import Config
+    from reproof.spec.conventions import ConventionKeys
     from reproof.spec.exhibits.figures import FigureSpec
     from reproof.spec.exhibits.tables import DescribingTable
     from reproof.spec.source import DataFile
@@ -50,6 +51,8 @@ class StudyView(Protocol):
     def values(self) -> Mapping[str, ValueSpec]: ...
     @property
     def described_tables(self) -> Mapping[str, DescribingTable]: ...
+    @property
+    def convention_keys(self) -> ConventionKeys: ...
     @property
     def averages_percentiles(self) -> bool: ...
     def models_named(self, name: str) -> list[str]: ...

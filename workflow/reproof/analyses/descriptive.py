@@ -78,28 +78,30 @@ def descriptive_statistics(study: StudyView, frames: Mapping[DataFile, Frame]) -
     for name, table in study.described_tables.items():
         with study.at("tables", name):
             if table.kind == "balance":
-                # It fits regressions, which take a second to import.
+                # Imported here, since no other table needs the estimators.
                 from reproof.analyses.balance import balance_numbers
 
                 for start, panel in table.keyed_panels(name).items():
                     frame = _frame(frames, panel.data or study.data)
-                    found |= under(start, balance_numbers(table, panel.variables, frame))
+                    numbers = balance_numbers(table, panel.variables, frame, study.convention_keys)
+                    found |= under(start, numbers)
                 continue
-            frame = _frame(frames, study.data)
-            columns = {v: number(frame.expression(v), frame) for v in table.variables}
-            describe = _summaries if table.kind == "summary" else _correlations
-            for group, rows in _groups(frame, table):
-                for key, value in describe(columns, _with_percentile_rule(study, rows)):
-                    key = f"{table.kind}/{group}/{key}"
-                    if key in found and not np.array_equal(
-                        found[key], value[..., 0], equal_nan=True
-                    ):
-                        raise InputError(
-                            f"an earlier table has another {quoted(key)}; to weight the same "
-                            "rows in two ways, give one table a sample of its own"
-                        )
-                    found[key] = value[..., 0]
+            for key, value in _table_numbers(study, table, _frame(frames, study.data)):
+                if not np.array_equal(found.setdefault(key, value), value, equal_nan=True):
+                    raise InputError(
+                        f"an earlier table gives another value for {quoted(key)}; to weight the "
+                        "same rows in two ways, give one of the tables a sample of its own"
+                    )
     return found
+
+
+def _table_numbers(study: StudyView, table: DataTable, frame: Frame) -> Iterator[tuple[str, Array]]:
+    """The keys and values of a summary or correlation table."""
+    columns = {name: number(frame.expression(name), frame) for name in table.variables}
+    describe = _summaries if table.kind == "summary" else _correlations
+    for group, rows in _groups(frame, table):
+        for key, value in describe(columns, _with_percentile_rule(study, rows)):
+            yield f"{table.kind}/{group}/{key}", value[..., 0]
 
 
 def _with_percentile_rule(study: StudyView, rows: SampleScope) -> SampleScope:
