@@ -84,6 +84,21 @@ def test_influence_equals_refitting_without_each_unit(run_study, model, oracle, 
     assert results.numbers[f"influence/i/{units.unit[0]}/rank"] == 1
 
 
+@pytest.mark.parametrize(
+    ("model", "term", "by"),
+    [
+        ("y ~ x, absorb: firm, like: stata", "Intercept", "firm"),
+        ("'y ~ poly(x, 2)'", "poly(x, 2)[1]", "year"),
+    ],
+)
+def test_influence_follows_terms_that_the_rows_define(run_study, model, term, by):
+    study = f"data: data.csv\nmodels: {{m: {{formula: {model}}}}}\n"
+    results = run_study(study + f"influence: {{i: {{model: m, term: '{term}', by: {by}}}}}", DATA)
+    top = results.detail("influence/i").iloc[0]
+    refitted = run_study(study, DATA[DATA[by].astype(str) != str(top.unit)])
+    assert top.estimate == pytest.approx(refitted.numbers[f"m/all/{term}/estimate"])
+
+
 def test_a_unit_that_alone_identifies_a_coefficient_is_counted_as_failed(run_study):
     study = "data: data.csv\nmodels: {m: {formula: y ~ x + I(firm == 'firm 3')}}\n"
     results = run_study(study + "influence: {i: {model: m, term: x, by: firm}}", DATA)

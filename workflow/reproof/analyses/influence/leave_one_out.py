@@ -106,6 +106,9 @@ def _updated_estimates(
     else:
         return np.full(count, np.nan)
     coefficients = solution.coefficients - shifts @ solution.root.T
+    if design.absorbed and design.has_intercept:
+        # This intercept is the average fixed effect, which the update does not follow.
+        coefficients[:, 0] = np.nan
     return Coefficients(design.terms, coefficients, model.derived).value(column(term)).copy()
 
 
@@ -113,4 +116,6 @@ def _uses_aggregates(model: Estimator) -> bool:
     """Whether the model uses an aggregate of the fitted rows, which leaving one out would move."""
     trees = [factor.expression for factor in parse_formula(model.formula).factors]
     calls = (node for tree in [*trees, *map(parse, model.derived.values())] for node in tree.walk())
-    return any(node.kind == "call" and node.value in AGGREGATES | STANDARDISERS for node in calls)
+    # Orthogonal polynomials are built from the rows' moments.
+    functions = {*AGGREGATES, *STANDARDISERS, "poly"}
+    return any(node.kind == "call" and node.value in functions for node in calls)
