@@ -87,6 +87,15 @@ def test_a_librarys_fit_is_the_engines(function, own, statistic, data, results_o
     assert results.estimate("f").outcome == results.estimate("own").outcome
 
 
+def test_information_criteria_are_the_librarys_or_absent(data, numbers_of):
+    models = {name: {"function": name} for name in ("logit", "within")}
+    models["own"] = {"formula": "y ~ x", "absorb": "firm"}
+    numbers = numbers_of(data, models=models)
+    assert numbers["within/all/loglik"] == pytest.approx(numbers["own/all/loglik"])
+    # Its terms leave out the fixed effects, which AIC would have to count.
+    assert "logit/all/aic" in numbers and "within/all/aic" not in numbers
+
+
 def test_plain_numbers_and_several_equations(data, numbers_of):
     models = {name: {"function": name} for name in ("mean", "pair", "choice")}
     models["pair"]["derived"] = {"sum": "a + b"}

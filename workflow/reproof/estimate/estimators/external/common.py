@@ -1,5 +1,6 @@
 """What `function` and `results` models share: their keys, and the names of foreign terms."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -48,7 +49,11 @@ class ExternalEstimator(Estimator):
         name = self.outcome or outcome
         structure = {name: Term(name, (Component.plain(name),))} | found.structure
         errors = self.errors or errors or UNDESCRIBED
-        return replace(found, outcome=name, errors=errors, structure=structure)
+        # The terms may not be all of the parameters, so AIC and BIC cannot be computed here.
+        statistics = {"aic": math.nan, "bic": math.nan} | found.statistics
+        return replace(
+            found, outcome=name, errors=errors, structure=structure, statistics=statistics
+        )
 
 
 def foreign_terms(names: Iterable[object], equations: Iterable[object] = ()) -> list[Term]:

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
 from reproof.errors import InputError, listed
 from reproof.estimate.estimators.external.common import foreign_terms
@@ -14,8 +15,7 @@ from reproof.estimate.postestimation.inference import critical_value
 from reproof.estimate.terms import Term
 from reproof.expressions.values import Array
 
-# By key, the attributes in which the libraries keep each statistic. pyfixest's documentation
-# lists its own under these names, and it has no others.
+# For each key, the attributes in which the libraries keep that statistic.
 STATISTICS = {
     "n": ("nobs", "_N"),
     "df_resid": ("df_resid",),
@@ -23,7 +23,7 @@ STATISTICS = {
     "adj_r2": ("rsquared_adj", "_adj_r2"),
     "within_r2": ("rsquared_within", "_r2_within"),
     "pseudo_r2": ("prsquared", "_pseudo_r2"),
-    "loglik": ("llf",),
+    "loglik": ("llf", "loglik"),
     "aic": ("aic",),
     "bic": ("bic_llf", "bic"),
 }
@@ -130,7 +130,7 @@ def _linearmodels(fit: Any) -> Fitted:
         foreign_terms(fit.params.index),
         fit.params.to_numpy(),
         np.asarray(fit.cov, float),
-        _df_behind(fit.conf_int(), fit.std_errors, getattr(fit, "df_resid", None)),
+        _degrees_of_freedom(fit.conf_int(), fit.std_errors),
         _statistics(fit),
         str(outcome[0]),
         _errors(getattr(fit, "cov_type", "")),
@@ -138,21 +138,34 @@ def _linearmodels(fit: Any) -> Fitted:
 
 
 def _pyfixest(fit: Any) -> Fitted:
+    """pyfixest has no method that returns the covariance, N or R².
+
+    It documents them as attributes of `Feols`, with a leading underscore, so those are read. The
+    covariance is checked against the public standard errors, in case a new version changes it.
+    """
+    covariance = np.asarray(getattr(fit, "_vcov", np.full((1, 1), np.nan)), float)
+    if not np.allclose(covariance.diagonal().clip(0), fit.se().fillna(0) ** 2, atol=0):
+        raise InputError(
+            "cannot read the covariance of this pyfixest fit; return the coefficients and their "
+            "covariance from the function instead"
+        )
     return Fitted(
         foreign_terms(fit.coef().index),
         fit.coef().to_numpy(),
-        np.asarray(fit._vcov, float),
-        _df_behind(fit.confint(), fit.se(), fit._df_t),
+        covariance,
+        _degrees_of_freedom(fit.confint(), fit.se()),
         _statistics(fit),
-        fit._depvar,
-        _errors(fit._vcov_type),
+        getattr(fit, "_fml", "").partition("~")[0].strip(),
+        _errors(getattr(fit, "_vcov_type", "")),
     )
 
 
-def _df_behind(intervals: Any, errors: Any, df: float | None) -> float | None:
-    """`df` if the library's 95% intervals use t, and None if they use the normal."""
+def _degrees_of_freedom(intervals: Any, errors: Any) -> float | None:
+    """Those of the t distribution that gives the library's 95% intervals; None for the normal."""
     critical = np.nanmedian(np.diff(np.asarray(intervals))[:, 0] / np.asarray(errors) / 2)
-    return None if not df or math.isclose(critical, critical_value(None)) else float(df)
+    if not critical > critical_value(None) + 1e-8:
+        return None
+    return float(np.round(scipy.special.stdtridf(0.975, critical)))
 
 
 def _errors(kind: str) -> str:
