@@ -32,6 +32,11 @@ def test_another_word_gets_no_proposal(typed):
     assert "choose from" in unknown("function", typed, FUNCTIONS).cause
 
 
+@pytest.mark.parametrize(("typed", "known"), [("2021", "2020"), ("income_sq", "income")])
+def test_another_number_or_a_derived_name_gets_no_proposal(typed, known):
+    assert nearest(typed, [known]) == []
+
+
 def test_names_that_are_equally_near_are_all_proposed():
     assert "did you mean 'x1' or 'x2'?" in unknown("column", "x3", ["y", "x1", "x2"]).cause
     many = ["id", *(f"wave{i}" for i in range(5))]

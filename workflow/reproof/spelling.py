@@ -41,6 +41,8 @@ def _distance(typed: str, meant: str) -> float | None:
 def _distance_of_words(typed: str, meant: str) -> float | None:
     if typed == meant:
         return 0
+    if typed.isdigit() and meant.isdigit():
+        return None  # Another year or level is no misspelling.
     if typed[1:] == meant[1:]:
         return None  # Another first letter makes another word: `lower` is no slip for `power`.
     shorter, longer = sorted((typed, meant), key=len)
@@ -51,6 +53,8 @@ def _distance_of_words(typed: str, meant: str) -> float | None:
             # Swapping two letters is likelier than any other slip.
             return slips - 0.5 * (sorted(typed) == sorted(meant))
     is_abbreviation = len(shorter) >= SHORTEST_ABBREVIATION and longer.startswith(shorter)
+    # `variance` may stand for `var`, but `income_sq` is another variable than `income`.
+    is_abbreviation &= typed == shorter or typed.removeprefix(meant).isalpha()
     return MOST_SLIPS + 1 if is_abbreviation else None
 
 
