@@ -1,22 +1,10 @@
 """Checks and row selection for estimators whose unit is a group of rows, such as an entity."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from reproof.errors import InputError, quoted
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.solvers.fixed_effects import nested
 from reproof.expressions.values import Array
 from reproof.spec.model import Model
-
-
-def without_rows(sample: Sample, is_dropped: Array, cause: str) -> Sample:
-    """The sample less these rows, which are counted under `cause`."""
-    if not is_dropped.any():
-        return sample
-    dropped = sample.dropped | {cause: int(is_dropped.sum())}
-    return replace(sample.take(np.flatnonzero(~is_dropped)), dropped=dropped)
 
 
 def require_constant_within(model: Model, sample: Sample, groups: Array, name: str) -> None:

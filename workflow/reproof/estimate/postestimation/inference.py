@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import takewhile
 from typing import cast
 
@@ -44,15 +45,8 @@ class Inference:
     @property
     def p(self) -> Array:
         below = -np.abs(self.t)
-        return cast(
-            Array,
-            2
-            * (
-                scipy.special.ndtr(below)
-                if self.df is None
-                else scipy.special.stdtr(self.df, below)
-            ),
-        )
+        tail = scipy.special.ndtr(below) if self.df is None else scipy.special.stdtr(self.df, below)
+        return cast(Array, 2 * tail)
 
     @property
     def ci_low(self) -> Array:
@@ -162,6 +156,7 @@ class Coefficients(Scope):
         return spellings.index(_spelling(name)) if _spelling(name) in spellings else None
 
 
+@cache
 def _spelling(term: str) -> str:
     """A term's name in a standard form, so that I(x^2) matches I(x ** 2) and a:b matches b:a."""
     plain = re.sub(r"`|\bnp\.", "", canonical(term).replace('"', "'"))
