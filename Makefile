@@ -11,7 +11,7 @@ COMPILE := $(BIN)/python -m compileall -qq -j 0 -x 'site-packages/.*/tests/'
 # Rules of your own find the environment's python.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: all check test lint test-cluster benchmark clean
+.PHONY: all check test lint keys test-cluster benchmark clean
 
 all: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
@@ -28,6 +28,10 @@ lint: $(TEST_TOOLS)
 	$(BIN)/ruff format --check
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/mypy
+
+# Writes docs/reference/keys.md from the schema.
+keys: $(READY)
+	$(BIN)/python tools/key_reference.py
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client and munge.
 test-cluster: $(READY)

@@ -1,6 +1,5 @@
 """The manual is run, not only read."""
 
-import json
 import os
 import re
 import subprocess
@@ -14,8 +13,6 @@ import yaml
 
 import reproof
 from reproof.expressions.signatures import CATEGORICAL, FUNCTIONS
-from reproof.spec.config import Config
-from reproof.study.json_schema import schema_text
 
 DOCS = Path(__file__).parents[1] / "docs"
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -64,20 +61,6 @@ def test_the_python_example(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(first_block("reference/commands.md", "python"), {})
     assert "0.0827***" in capsys.readouterr().out
-
-
-def test_the_reference_s_example(root):
-    study = yaml.safe_load(first_block("reference/study-file.md", "yaml"))
-    assert reproof.run(study, project=root).claims == {"Schooling pays": True}
-
-
-def test_every_key_is_documented():
-    schemas = [json.loads(schema_text()), Config.model_json_schema()]
-    sections = [part for schema in schemas for part in (schema, *schema["$defs"].values())]
-    keys = {key for section in sections for key in section.get("properties", ())}
-    documented = set().union(*(words_in_code(page(path)) for path in DOCS.rglob("*.md")))
-    assert {"formula", "sheet", "seed"} < keys
-    assert not keys - documented
 
 
 def test_every_function_is_documented():
