@@ -92,3 +92,17 @@ def test_columns_that_differ_in_one_row_are_not_taken_for_each_other():
     x = data.x - data.groupby("worker").x.transform("mean")
     change = numbers["m@y2/all/x/estimate"] - numbers["m@y1/all/x/estimate"]
     assert change == pytest.approx(x[5] / (x @ x))
+
+
+def test_a_likelihood_in_blocks_is_the_whole_one_and_has_the_same_bits_on_threads(monkeypatch):
+    study = {"models": {"m": {"estimator": "logit", "formula": "I(y1 > x) ~ x", "weights": "w"}}}
+
+    def coefficients():
+        return reproof.run(study, careers(0)).fit("m").estimate.coefficients
+
+    whole = coefficients()
+    monkeypatch.setattr(threads, "BLOCK_ROWS", 1_001)
+    np.testing.assert_allclose(in_blocks := coefficients(), whole, rtol=1e-11)
+    monkeypatch.setattr(threads, "LONG_COLUMN", 0)
+    monkeypatch.setattr(threads, "granted_cores", lambda: 3)
+    np.testing.assert_array_equal(coefficients(), in_blocks)

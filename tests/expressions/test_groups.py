@@ -6,6 +6,7 @@ import pytest
 
 import reproof
 from reproof.errors import InputError
+from reproof.expressions.values import encode
 
 RNG = np.random.default_rng(5)
 DATA = pd.DataFrame(
@@ -46,3 +47,12 @@ def test_an_effect_may_hold_groups_fixed_but_not_move_rows_between_them():
     assert numbers["m/all/ape:x/estimate"] == pytest.approx(numbers["m/all/x/estimate"])
     with pytest.raises(InputError, match="cannot be varied inside group"):
         effect("size")
+
+
+@pytest.mark.parametrize("spacing", [0.25, 1, 3, 1_000_003, 2.0**60])
+def test_identifiers_are_coded_in_sorted_order_however_far_apart(spacing):
+    values = (np.random.default_rng(0).integers(300, size=1000) - 40.0) * spacing
+    codes, levels = encode(values)
+    expected = np.unique_inverse(values)
+    assert levels == list(expected.values)
+    np.testing.assert_array_equal(codes, expected.inverse_indices)

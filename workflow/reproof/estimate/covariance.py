@@ -24,7 +24,7 @@ from reproof.estimate.solvers.sparse import (
     suits_sparse_products,
 )
 from reproof.estimate.solvers.threads import map_columns
-from reproof.expressions.values import Array, encode
+from reproof.expressions.values import Array, distinct_values
 from reproof.spec.model import Model
 
 LEVERAGE_POWER = {"hc2": 1, "hc3": 2}
@@ -216,7 +216,9 @@ def _clustered(
     if len(sample.clusters) == 1:
         return by(sample.clusters[0])
     first, second = (codes.astype(np.int64) for codes in sample.clusters)
-    return cast(Array, by(first) + by(second) - by(encode(first * (second.max() + 1) + second)[0]))
+    return cast(
+        Array, by(first) + by(second) - by(distinct_values(first * (second.max() + 1) + second)[1])
+    )
 
 
 def small_sample_factor(sample: Sample, model: Model, slopes: int, k: int) -> float:

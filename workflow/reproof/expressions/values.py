@@ -99,10 +99,10 @@ def encode(value: Value) -> tuple[Array, list[Any]]:
     keys = value.codes if isinstance(value, Text) else value
     present = ~is_missing(value)
     if present.all() and keys.ndim == 1:
-        distinct, codes = _distinct(keys)
+        distinct, codes = distinct_values(keys)
     else:
         codes = np.full(keys.shape, -1, dtype=np.intp)
-        distinct, codes[present] = _distinct(keys[present])
+        distinct, codes[present] = distinct_values(keys[present])
     levels = [value.levels[code] for code in distinct] if isinstance(value, Text) else distinct
     return codes, list(levels)
 
@@ -120,13 +120,26 @@ def group_numbers(columns: list[Value]) -> Array:
     return numbers + 1
 
 
-def _distinct(keys: Array) -> tuple[Array, Array]:
+def distinct_values(keys: Array) -> tuple[Array, Array]:
     """The sorted distinct values, and each key's position among them."""
-    if keys.size and keys.dtype.kind != "M" and keys.max() - (least := keys.min()) <= 4 * keys.size:
-        offsets = (keys - least).astype(np.intp)
-        if np.array_equal(offsets + least, keys):
-            # Identifiers are nearly always small whole numbers, where counting beats sorting.
-            occurs = np.bincount(offsets) > 0
-            codes = offsets if occurs.all() else (np.cumsum(occurs) - 1).take(offsets)
-            return np.flatnonzero(occurs) + least, codes
-    return np.unique(keys, return_inverse=True)
+    if not keys.size or keys.dtype.kind == "M":
+        return np.unique(keys, return_inverse=True)
+    # Identifiers are nearly always whole numbers, for which there are faster ways.
+    least, row_bits = keys.min(), keys.size.bit_length()
+    span = float(keys.max()) - float(least)
+    is_short = span < 2.0 ** (62 - row_bits)
+    if not is_short or not np.array_equal(
+        (offsets := (keys - least).astype(np.intp)) + least, keys
+    ):
+        return np.unique(keys, return_inverse=True)
+    if span <= 4 * keys.size:
+        occurs = np.bincount(offsets) > 0
+        codes = offsets if occurs.all() else (np.cumsum(occurs) - 1).take(offsets)
+        return np.flatnonzero(occurs) + least, codes
+    # Sorting values with their rows in the low bits is several times as fast as `argsort`.
+    packed = offsets << row_bits | np.arange(keys.size)
+    packed.sort()
+    ordered, is_first = packed >> row_bits, np.ones(keys.size, dtype=bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    offsets[packed & (1 << row_bits) - 1] = np.cumsum(is_first) - 1
+    return ordered[is_first] + least, offsets

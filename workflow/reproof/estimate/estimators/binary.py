@@ -70,9 +70,11 @@ class Logit(BinaryChoice):
     @staticmethod
     def loglik(y: Array, index: Array) -> tuple[Array, Array, Array]:
         sign = 2 * y - 1
-        odds = np.exp(-np.abs(index))
-        miss = np.where(sign * index > 0, odds, 1) / (1 + odds)
-        return np.minimum(sign * index, 0) - np.log1p(odds), sign * miss, odds / (1 + odds) ** 2
+        odds, margin = np.exp(-np.abs(index)), sign * index
+        likelier = 1 / (1 + odds)
+        # The probability of the other outcome: `np.where` would take twice as long.
+        miss = np.maximum(odds, margin <= 0) * likelier
+        return np.minimum(margin, 0) - np.log1p(odds), sign * miss, odds * likelier * likelier
 
     @staticmethod
     def inverse_link(index: Array) -> tuple[Array, Array, Array]:

@@ -23,7 +23,8 @@ from reproof.estimate.estimators.toolkit import make_estimate, slopes_chi2
 from reproof.estimate.postestimation.response import IndexResponse, Response
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.least_squares import weighted_root
-from reproof.estimate.solvers.newton import Batch, Maximum, SparseBatch, maximise
+from reproof.estimate.solvers.newton import Batch, Maximum, SparseBatch, by_blocks, maximise
+from reproof.estimate.solvers.sparse import sparse_form
 from reproof.expressions.values import Array
 from reproof.spec.conventions import FIXEST_LIKELIHOOD, LIKELIHOOD_CONVENTIONS, STATA_LIKELIHOOD
 from reproof.spec.model import EVERY_VCOV, Model, Option
@@ -116,7 +117,7 @@ class IndexLikelihood(MatrixEstimator):
         root, meat = found.root, np.eye(len(design.terms))
         if self.conventions.is_like_glm:
             curvature = self.expected_curvature(design.y, found.index)
-            root = weighted_root(found.x, design.weighted(curvature))
+            root = weighted_root(found.x, design.weighted(curvature), sparse_form(found.x))
             meat *= (design.n - 1) / (design.n - k)
         if is_robust(self):
             leverage = None
@@ -165,7 +166,8 @@ class IndexLikelihood(MatrixEstimator):
         start = np.zeros((int(np.prod(batch.shape)), batch.x.shape[-1]))
         start += batch.sums(batch.x, batch.shares * self.starting_index(batch.y, batch.shares))
         scaled = replace(batch, shares=batch.shares / self.curvature_scale(batch.y, batch.shares))
-        return maximise(objective, scaled, start)
+        is_sparse = isinstance(batch, SparseBatch)
+        return maximise(objective if is_sparse else by_blocks(objective), scaled, start)
 
     def _statistics(self, design: Design, varying_loglik: Array, k: int) -> dict[str, Any]:
         constant = self.loglik_constant(design)

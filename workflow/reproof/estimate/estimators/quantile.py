@@ -15,7 +15,7 @@ from reproof.estimate.estimators.base import MatrixEstimator, Refit
 from reproof.estimate.estimators.toolkit import make_estimate
 from reproof.estimate.postestimation.response import IndexResponse, Response, identity
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.least_squares import weighted_root
 from reproof.estimate.solvers.quantile import check_loss, solve_quantile
 from reproof.expressions.values import Array
 from reproof.spec.conventions import STATA_REGRESS, Conventions
@@ -142,9 +142,7 @@ def _covariance_root(design: Design, model: Quantile, signs: Array) -> Array:
     rounding = 1e-13 * np.matvec(np.abs(x), np.abs(high)).mean(axis=-1, keepdims=True)
     spacing -= np.maximum(np.clip(SPACING_GUARD, 1e-11 * typical, 1e-6 * typical), rounding)
     density = 2 * width / np.where(spacing > 0, spacing, np.inf)
-    root = least_squares(
-        np.zeros(len(design.rows)), x * np.sqrt(design.counts * density)[..., None]
-    ).root
+    root = weighted_root(x, design.counts * density)
     basis = x @ root
     if design.clusters:
         scores = basis * (design.counts * signs)[..., None]

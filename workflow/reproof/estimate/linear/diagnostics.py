@@ -8,13 +8,19 @@ import scipy
 
 from reproof.data.timeline import Timeline
 from reproof.errors import InputError
-from reproof.estimate.covariance import cluster_count, inference_df, is_robust, score_variance
+from reproof.estimate.covariance import (
+    cluster_count,
+    inference_df,
+    is_robust,
+    score_variance,
+    times_root,
+)
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.whitened import Whitened, beside
 from reproof.estimate.goodness_of_fit import r_squared
 from reproof.estimate.linear.covariance import last_terms_test, linear_meat, zero_if_perfect
 from reproof.estimate.postestimation.inference import wald
-from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.least_squares import gram_root, least_squares
 from reproof.expressions.values import Array
 from reproof.spec.model import Model
 
@@ -36,8 +42,9 @@ def lagged(values: Array, timeline: Timeline, periods: int, absent: float) -> Ar
 def _endogeneity(design: Design, model: Model) -> dict[str, Any]:
     """The Wu-Hausman test: the F of the first stages' residuals when added to the equation."""
     data = design.whitened
-    lengths = np.linalg.norm(data.x, axis=-2, keepdims=True)
-    axes, sizes = _axes(((data.x - data.projected) / lengths)[..., design.exogenous :])
+    lengths = np.linalg.norm(data.x[..., design.exogenous :], axis=-2, keepdims=True)
+    unexplained = np.nan_to_num(data.first_stage.residuals.mT / lengths)
+    axes, sizes, _ = np.linalg.svd(unexplained, full_matrices=False)
     # Identities such as experience = age - schooling - 6 make the residuals collinear.
     count = int((sizes > NEGLIGIBLE).sum(axis=-1).max())
     k = len(design.terms) + count + data.absorbed_df
@@ -60,9 +67,12 @@ def _overidentification(design: Design, model: Model, residuals: Array) -> dict[
     # With no more clusters than restrictions, J is a constant whatever the data.
     if not count or (design.clusters and cluster_count(design) <= count):
         return {}
-    instruments = _axes(z / np.linalg.norm(z, axis=-2, keepdims=True))[0]
-    unused = least_squares(instruments.mT, explained[..., None, :, :]).residuals.mT
-    spare = _axes(unused)[0][..., :count]
+    # The combinations of the instruments that are orthogonal to the projected regressors.
+    root = design.whitened.first_stage.root[..., 0, :, :]
+    basis = times_root(z, root)
+    unused = np.linalg.qr(basis.mT @ explained, mode="complete")[0][..., -count:]
+    spare = times_root(basis, unused)
+    spare = times_root(spare, gram_root(spare.mT @ spare))
     scores = spare * residuals[..., None]
     if is_robust(model):
         variance = score_variance(scores, design, model)
@@ -93,9 +103,3 @@ def breusch_godfrey(design: Design, data: Whitened, residuals: Array, order: int
         f"{name}/f": f,
         f"{name}/f_p": scipy.special.fdtrc(order, df, f),
     }
-
-
-def _axes(columns: Array) -> tuple[Array, Array]:
-    """An orthonormal basis of the columns, the longest direction first, and the lengths."""
-    axes, sizes, _ = np.linalg.svd(np.nan_to_num(columns), full_matrices=False)
-    return axes, sizes

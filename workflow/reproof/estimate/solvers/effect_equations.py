@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import scipy
 
-from reproof.expressions.values import Array
+from reproof.estimate.solvers.reuse import reusable
+from reproof.expressions.values import Array, distinct_values
 
 # Conjugate gradients are given up after this many iterations, each of which passes over the rows.
 QUICK_ITERATIONS = 40
@@ -33,22 +34,19 @@ class EffectEquations:
         totals = [np.bincount(group, weights) for group in groups[1:]]
         self.inverse_totals, self.ends = inverse_totals, np.cumsum([*map(len, totals)])[:-1]
         self.scales = np.sqrt(reciprocal(np.concatenate(totals)))
-        weights = np.ones(len(groups[0])) if weights is None else weights
         self.tables: dict[tuple[int, int], Any] = {}
         """For each pair of effects, the weight that each pair of their levels shares."""
-        # Where most units stay at one level of the next effect, many iterations will be needed.
-        has_few_movers = _staying_share(*groups[:2]) > 0.5
-        # Products with the tables are limited by memory, so short indices make them faster.
-        groups = [group.astype(np.int32) for group in groups]
         for i, j in itertools.combinations(range(len(groups)), 2):
-            table = scipy.sparse.coo_array((weights, (groups[i], groups[j])))
-            self.tables[i, j] = table.tocsr() if has_few_movers else table
+            cells, pattern = _cells(groups[i], groups[j])
+            shared = np.bincount(cells, weights).astype(float, copy=False)
+            self.tables[i, j] = scipy.sparse.csr_array((shared, *pattern))
             self.tables[j, i] = self.tables[i, j].T
         self.others = range(1, len(groups))
         self.system = LinearOperator((len(self.scales),) * 2, self._times, dtype=float)
         self.preconditioner, self.iterations = None, QUICK_ITERATIONS
-        if has_few_movers:
-            self._write_out(len(weights))
+        # Where most units stay at one level of the next effect, many iterations will be needed.
+        if _staying_share(*groups[:2]) > 0.5:
+            self._write_out(len(groups[0]))
 
     def solve(self, sums: list[Array], limit: float) -> list[Array] | None:
         """Each effect's coefficients, from a column's weighted sums over its levels.
@@ -100,6 +98,18 @@ class EffectEquations:
         self.iterations = min(WORK_PER_ROW * rows // (self.system.nnz + 1), MOST_ITERATIONS) + 1
 
 
+@reusable
+def _cells(one: Array, other: Array) -> tuple[Array, tuple[Array, Array]]:
+    """Each row's cell (n,) in the cross-table of two effects, and the table's CSR structure."""
+    width = other.max() + 1
+    occupied, cells = distinct_values(one * width + other)
+    rows = occupied // width
+    starts = np.append(0, np.cumsum(np.bincount(rows)))
+    # Products with the table are limited by memory, so short indices make them faster.
+    return cells, ((occupied - rows * width).astype(np.int32), starts.astype(np.int32))
+
+
+@reusable
 def _staying_share(finest: Array, other: Array) -> float:
     """The share of rows that have the same level of `other` as the last row of their group."""
     last = np.zeros(finest.max() + 1, dtype=other.dtype)

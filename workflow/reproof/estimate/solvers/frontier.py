@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from reproof.estimate.solvers.least_squares import least_squares
-from reproof.estimate.solvers.newton import Batch, maximise, mills_ratio, weighted_gram
+from reproof.estimate.solvers.least_squares import least_squares, weighted_gram
+from reproof.estimate.solvers.newton import Batch, maximise, mills_ratio
 from reproof.expressions.values import Array
 
 HALF_NORMAL_MEAN = np.sqrt(2 / np.pi)

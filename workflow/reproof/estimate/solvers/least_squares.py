@@ -1,12 +1,14 @@
 """The least-squares kernel: any number of regressions at once, along leading axes."""
 
 from dataclasses import dataclass
-from typing import cast
+from functools import reduce
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reproof.estimate.solvers.sparse import SPARSE_CONDITION, sparse_form, sparse_gram
+from reproof.estimate.solvers.sparse import SPARSE_CONDITION, sparse_gram
+from reproof.estimate.solvers.threads import map_blocks
 from reproof.expressions.values import Array
 
 # With columns of unit length, a smaller singular value than this means collinearity.
@@ -54,13 +56,25 @@ def least_squares(y: ArrayLike, x: ArrayLike, gram: Array | None = None) -> Solu
         return Solution(coefficients, root, y - np.matvec(x, coefficients))
 
 
-def weighted_root(x: Array, weights: Array) -> Array:
-    """`Solution.root` for X'WX, from x (..., n, k) and `weights` (..., n)."""
-    if weights.ndim == 1 and (matrix := sparse_form(x)) is not None:
+def weighted_root(x: Array, weights: Array, matrix: Any | None = None) -> Array:
+    """`Solution.root` for X'WX, from x (..., n, k) and `weights` (..., n).
+
+    `matrix` is `x` in sparse form, if it has one.
+    """
+    if matrix is not None and weights.ndim == 1:
         root = gram_root(sparse_gram(matrix, weights), SPARSE_CONDITION)
-        if np.isfinite(root).all():
-            return root
+    else:
+        with np.errstate(all="ignore"):
+            parts = map_blocks(lambda r: weighted_gram(x[..., r, :], weights[..., r]), x.shape[-2])
+        root = gram_root(reduce(np.add, parts))
+    if np.isfinite(root).all():
+        return root
     return least_squares(np.zeros(x.shape[-2]), x * np.sqrt(weights)[..., None]).root
+
+
+def weighted_gram(x: Array, weights: Array) -> Array:
+    """X'WX, for `x` (..., n, k) and `weights` (..., n)."""
+    return cast(Array, (x.mT * weights[..., None, :]) @ x)
 
 
 def gram_root(gram: Array, condition: float = WELL_CONDITIONED) -> Array:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, ClassVar, cast
 
 import numpy as np
 
-from reproof.estimate.solvers.least_squares import gram_root, least_squares
+from reproof.estimate.solvers.least_squares import gram_root, weighted_gram, weighted_root
 from reproof.estimate.solvers.sparse import SPARSE_CONDITION, sparse_form, sparse_gram
+from reproof.estimate.solvers.threads import map_blocks
 from reproof.expressions.values import Array
 
 ITERATIONS = 200
@@ -56,8 +58,8 @@ class Batch:
             root = gram_root(sparse_gram(matrix, shares.mean(axis=0)), SPARSE_CONDITION)
             if np.isfinite(root).all():
                 return SparseBatch(flat(y, n), x, shares, root[None], shape, matrix)
-        root = least_squares(np.zeros(n), x * np.sqrt(shares.mean(axis=0))[:, None]).root
-        return cls(flat(y, n), x @ root, shares, root, shape)
+        root = weighted_root(x, shares.mean(axis=0))
+        return cls(flat(y, n), (root.mT @ x.mT).mT, shares, root, shape)
 
     def take(self, members: Array) -> tuple[Array, Array, Array]:
         """y, x and the shares of these members."""
@@ -105,6 +107,19 @@ class SparseBatch(Batch):
 
 Objective = Callable[[Array, Array, Array, Array], tuple[Array, Array, Array]]
 """From parameters, y, x and shares: the value, its gradient, and minus its Hessian."""
+
+
+def by_blocks(objective: Objective) -> Objective:
+    """An objective that is a sum over rows, computed a block of rows at a time, which is faster."""
+
+    def summed(parameters: Array, y: Array, x: Array, shares: Array) -> tuple[Array, Array, Array]:
+        parts = map_blocks(
+            lambda rows: objective(parameters, y[:, rows], x[:, rows], shares[:, rows]), y.shape[1]
+        )
+        value, gradient, information = (reduce(np.add, one) for one in zip(*parts, strict=True))
+        return value, gradient, information
+
+    return summed
 
 
 @dataclass(frozen=True)
@@ -169,11 +184,6 @@ def _iterate(
         trial = np.where(improved[:, None], trial + step, (best + trial) / 2)
         members, trial, best = members[active], trial[active], best[active]
         best_value, is_last = best_value[active], is_last[active]
-
-
-def weighted_gram(x: Array, weights: Array) -> Array:
-    """X'WX, for `x` (..., n, k) and `weights` (..., n)."""
-    return cast(Array, (x.mT * weights[..., None, :]) @ x)
 
 
 def mills_ratio(index: Array, log_probability: Array) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 
 from reproof.errors import InputError
 from reproof.estimate.solvers.fixed_effects import TOLERANCE, FixedEffects
-from reproof.estimate.solvers.least_squares import least_squares
+from reproof.estimate.solvers.least_squares import weighted_root
 from reproof.estimate.solvers.threads import map_columns
 from reproof.expressions.values import Array
 
@@ -66,8 +66,8 @@ def solve_poisson(
             left[:], tolerance = residuals, float(np.clip(1e-3 * size**2, TOLERANCE, 1e-3))
             sweep = partial(FixedEffects(groups, means).sweep_in_place, tolerance=tolerance)
             map_columns(sweep, columns)
-            roots = np.sqrt(means)
-            change = least_squares(left * roots, swept * roots[:, None]).coefficients
+            root = weighted_root(swept, means)
+            change = root @ ((left * means) @ swept @ root)
             step = residuals - left + swept @ change
             if not np.isfinite(step).all():
                 return None

@@ -16,7 +16,7 @@ from reproof.estimate.design.sample import select_sample
 from reproof.estimate.estimators.likelihood import require_outcome
 from reproof.estimate.estimators.limited.base import Evaluation, Likelihood, MaximumLikelihood
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.newton import weighted_gram
+from reproof.estimate.solvers.least_squares import weighted_gram
 from reproof.estimate.terms import Term
 from reproof.expressions.formula import Formula
 from reproof.expressions.values import Array

@@ -21,8 +21,7 @@ from reproof.estimate.estimators.toolkit import (
     with_common_statistics,
 )
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.least_squares import Solution, least_squares
-from reproof.estimate.solvers.newton import weighted_gram
+from reproof.estimate.solvers.least_squares import Solution, least_squares, weighted_gram
 from reproof.estimate.terms import Term
 from reproof.expressions.evaluate import evaluate
 from reproof.expressions.formula import Formula, parse_formula

@@ -18,7 +18,7 @@ from reproof.estimate.estimators.poisson import CountDesign, Poisson
 from reproof.estimate.estimators.toolkit import boundary_test
 from reproof.estimate.postestimation.response import Response
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.newton import weighted_gram
+from reproof.estimate.solvers.least_squares import weighted_gram
 from reproof.estimate.terms import Term
 from reproof.expressions.formula import Formula
 from reproof.expressions.values import Array

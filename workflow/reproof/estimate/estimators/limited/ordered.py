@@ -10,7 +10,7 @@ from reproof.errors import InputError, quoted
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.estimators.limited.base import Evaluation, Likelihood
 from reproof.estimate.estimators.limited.categories import CategoryLikelihood, CategoryModel
-from reproof.estimate.solvers.newton import weighted_gram
+from reproof.estimate.solvers.least_squares import weighted_gram
 from reproof.estimate.terms import Term
 from reproof.expressions.tokens import backticked
 from reproof.expressions.values import Array

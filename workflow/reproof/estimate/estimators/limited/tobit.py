@@ -19,7 +19,8 @@ from reproof.estimate.postestimation.response import (
     identity,
 )
 from reproof.estimate.record import Estimate
-from reproof.estimate.solvers.newton import mills_ratio, weighted_gram
+from reproof.estimate.solvers.least_squares import weighted_gram
+from reproof.estimate.solvers.newton import mills_ratio
 from reproof.estimate.terms import Term
 from reproof.expressions.values import Array
 from reproof.spec.conventions import STATA_LIKELIHOOD
