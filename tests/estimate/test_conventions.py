@@ -112,7 +112,7 @@ def test_a_study_s_command_gives_way_to_stata_s_own(ragged, results_of):
         ({"singletons": "keep"}, "`singletons` needs `absorb`"),
         (
             {"like": "xtreg", "absorb": "firm", "vcov": "robust", "bootstrap": "pairs"},
-            "would split",
+            "resamples single rows",
         ),
         ({"cluster_factor": "none"}, "needs `cluster`"),
         ({"separation": "drop"}, "needs a logit"),

@@ -104,8 +104,8 @@ def test_a_thousand_regressors_can_be_listed():
         ("y ~ x + [x ~ z]", "both endogenous and exogenous"),
         ("y ~ [a ~ z] + [b ~ w]", "in one bracket"),
         ("y ~ y_hat + [a ~ z]:w", "inside the bracket"),
-        ("y ~ [a ~ [b ~ c]]", "stands alone"),
-        ("[a ~ b] ~ x", "stands alone"),
+        ("y ~ [a ~ [b ~ c]]", "must be added to the regressors"),
+        ("[a ~ b] ~ x", "must be added to the regressors"),
         ("y ~ print(x)", "unknown function"),
     ],
 )

@@ -88,7 +88,7 @@ def test_an_edited_helper_module_is_imported_afresh(run):
     ("old", "new", "cause"),
     [
         ('"data/raw/a.csv"', '"data/raw/" + "a.csv"', "line 1: write INPUTS out as a plain dict"),
-        ("INPUTS", "FILES", "names the files that it reads"),
+        ("INPUTS", "FILES", "must list the files that it reads"),
         ("def prepare(a)", "def main(a)", "needs `def prepare(a)`"),
         ("def prepare(a)", "def prepare(b)", "prepare() has no such argument"),
         ('"data/raw/a.csv"', '{"path": "data/raw/a.csv", "shet": "A"}', "did you mean 'sheet'"),
@@ -98,7 +98,7 @@ def test_an_edited_helper_module_is_imported_afresh(run):
         ("return a", "return a['y']", "out.py, line 5 (prepare): KeyError: 'y'"),
         ("return a", "a.dropna()", "must return a pandas DataFrame, not NoneType"),
         ("return a", "return a[a.x > 9]", "has no rows"),
-        ("return a", "return a.assign(x=[1, 'two', 3])", "the column 'x' mixes kinds of value"),
+        ("return a", "return a.assign(x=[1, 'two', 3])", "the column 'x' mixes types"),
         ("return a", "return a.groupby('g').agg(['min', 'max'])", "several levels of column names"),
     ],
 )

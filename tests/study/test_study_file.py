@@ -60,7 +60,7 @@ def test_merged_keys_give_way_to_earlier_ones_and_to_a_mapping_s_own():
         ("    tau: 0.5", 5, "does not support `tau`"),
         ("  iv:\n    extends: osl", 8, "did you mean 'ols'?"),
         ("  iv:\n    vcov: hc1", 7, "'formula' is missing"),
-        ("  OLS: {formula: y ~ x}", 7, "too like 'ols'"),
+        ("  OLS: {formula: y ~ x}", 7, "differs from 'ols' only in case"),
         ("\tvcov: hc1", 7, "indent with spaces"),
         ("values:\n  v: `ols/all/n` / 2", 8, "quote a value that starts with `"),
         ("title: Wages: a study", 7, "quote a value that holds ': '"),
@@ -76,7 +76,7 @@ def test_merged_keys_give_way_to_earlier_ones_and_to_a_mapping_s_own():
         ("variables:\n  a: !x & y", 8, "put quotes around a value that starts with !"),
         ("tables:\n  t: {columns: ols/young}", 8, "unknown sample of ols 'young'"),
         ("unit_roots:\n  u: {series: y, samples: yong}", 8, "did you mean 'young'?"),
-        ("smoothers:\n  ols: {method: density, x: x}", 8, "'ols' is in use"),
+        ("smoothers:\n  ols: {method: density, x: x}", 8, "'ols' is already that of a model"),
         ("computations: [f]", 7, "there is no such file"),
     ],
 )

@@ -57,14 +57,14 @@ def listed(names: Iterable[object]) -> str:
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    """The error for a name that does not exist. It proposes another only if a slip is likely."""
+    """The error for a name that does not exist, with a suggestion if it looks like a typo."""
     names = list(dict.fromkeys(known))
     near = nearest(name, names)
     if 0 < len(near) <= NAMES_PROPOSED:
         advice = f"did you mean {' or '.join(map(quoted, near))}?"
     else:
         choices = dict.fromkeys([*near, *names])
-        advice = f"choose from {listed(choices)}" if choices else "none exist"
+        advice = f"choose from {listed(choices)}" if choices else "there are none to choose from"
     return InputError(f"unknown {kind} {quoted(name)}; {advice}")
 
 
@@ -75,7 +75,7 @@ def require(kind: str, name: str, known: Collection[str]) -> None:
 
 
 def described(error: InputError | OSError | MemoryError) -> str:
-    """What to tell the user of bad input, or of a machine that cannot do what was asked."""
+    """The message for bad input, a file that cannot be read or written, or a lack of memory."""
     if isinstance(error, OSError):
         return str(InputError(error.strerror or str(error), error.filename))
-    return "this needs more memory than there is" if isinstance(error, MemoryError) else str(error)
+    return "there is not enough memory for this" if isinstance(error, MemoryError) else str(error)

@@ -10,7 +10,7 @@ from typing import Any
 
 from reproof.errors import InputError, listed, quoted, unknown
 
-# BLAS libraries disagree in the last bits, so the file stops short of them.
+# BLAS libraries disagree in the last few digits, so those are not saved.
 SIGNIFICANT_DIGITS = 12
 OTHER_INTERCEPTS = re.compile(r"(?<=/)(_cons|const|constant|\(intercept\))(?=/|$)", re.IGNORECASE)
 # A spreadsheet would run such a cell. A leading space keeps it text, and reading strips it.
@@ -28,14 +28,14 @@ def under(prefix: str, numbers: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def unknown_key(key: str, known: Iterable[str]) -> InputError:
-    """The error for an unknown key. It suggests a known slip (`_cons`) before a near match."""
+    """The error for an unknown key. Common mistakes, such as `_cons`, come before typos."""
     spellings = {canonical(name): name for name in known}
     meant = OTHER_INTERCEPTS.sub("Intercept", canonical(key))
     for candidate in (meant, f"{meant}/estimate", f"{meant}/statistic"):
         if candidate in spellings:
             advice = f"did you mean {quoted(spellings[candidate])}?"
             return InputError(f"unknown key {quoted(key)}; {advice}")
-    # Should none be near, those that have most parts in common are the ones worth listing.
+    # If no key is close, list first those that share the most parts with this one.
     parts = set(enumerate(meant.split("/")))
     ranked = sorted(spellings, key=lambda other: len(parts - set(enumerate(other.split("/")))))
     return unknown("key", key, (spellings[other] for other in ranked))
@@ -64,7 +64,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) 
 
 
 def read_csv(path: Path) -> list[list[str]]:
-    """The rows that `write_csv` was given."""
+    """The rows of a file that `write_csv` wrote, without the header."""
     with path.open(encoding="utf-8", newline="") as file:
         _header, *rows = csv.reader(file)
     return [[cell.strip() for cell in row] for row in rows]
@@ -91,7 +91,7 @@ class Numbers(Mapping[str, float]):
         return self._entries[canonical(key)][1]
 
     def get(self, key: str, default: Any = None) -> Any:
-        # Mapping's own waits for a KeyError.
+        # Mapping.get catches only KeyError, and an unknown key raises InputError.
         return self[key] if key in self else default  # noqa: SIM401
 
     def __contains__(self, key: object) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reproof.errors import InputError, listed, quoted, unknown
+from reproof.errors import InputError, listed, quoted, require, unknown
 from reproof.keyed import Numbers, canonical
 from reproof.scripting.script import ScriptSource
 from reproof.spec.config import Config
@@ -33,7 +33,7 @@ STAGE_NUMBERS = "numbers.json"
 
 
 class Results:
-    """Each part is read from results/<study>/ when first asked for, unless a step has set it."""
+    """A study's numbers, fits, data and draws. Each is read from results/<study>/ on first use."""
 
     def __init__(self, study: Study, project: Project, config: Config) -> None:
         self.study, self.project, self.config = study, project, config
@@ -71,12 +71,11 @@ class Results:
         if sample is None and len(samples) > 1 and ALL not in samples:
             raise InputError(f"{quoted(model)} has several samples; name one of {listed(samples)}")
         sample = sample or (ALL if ALL in samples else samples[0])
-        if sample not in samples:
-            raise unknown(f"sample of {model}", sample, samples)
+        require(f"sample of {model}", sample, samples)
         return self.estimates[model, sample]
 
     def fit(self, model: str, sample: str | None = None) -> Fit:
-        """An estimate beside its data, for residuals, predictions and partial effects."""
+        """An estimate together with its data, for residuals, predictions and partial effects."""
         from reproof.estimate.postestimation.fit import Fit
         from reproof.expressions.formula import Formula
 
@@ -84,7 +83,8 @@ class Results:
         if (key := (model, estimate.sample)) not in self._fits:
             if model not in (models := self.study.fitted_models):
                 raise InputError(
-                    f"{quoted(model)} is a stage of another fit; declare it as a model"
+                    f"{quoted(model)} is a stage of another fit, and has no residuals or "
+                    "predictions; declare it under `models` to get them"
                 )
             frame = self.frame_of(models[model])
             formula = Formula.from_json(estimate.formula) if estimate.formula else None
@@ -102,8 +102,7 @@ class Results:
 
     def grid(self, experiment: str) -> dict[str, list[Any]]:
         """The values that each of a simulation's parameters takes."""
-        if experiment not in self.study.simulations:
-            raise unknown("simulation", experiment, self.study.simulations)
+        require("simulation", experiment, self.study.simulations)
         spec = self.study.simulations[experiment]
         return spec.grid | {name: [value] for name, value in spec.parameters.items()}
 
@@ -118,7 +117,7 @@ class Results:
         return self.details[name].copy()
 
     def rng(self, name: str) -> np.random.Generator:
-        """A stream of random numbers of its own, the same in every build."""
+        """A random number generator, seeded by this name, that is the same in every build."""
         from reproof.simulate.streams import stream
 
         return stream(self.config.seed, self.study.name, "script", name)
@@ -136,7 +135,7 @@ class Results:
 
     def frame(self, source: DataFile | None = None) -> Frame:
         if not (source := source or self.study.data):
-            raise InputError("this needs the study's `data`, and it names none", self.study.file)
+            raise InputError("this needs data, but the study has no `data` key", self.study.file)
         return self.frames[source]
 
     def frame_of(self, model: Estimator) -> Frame:
@@ -209,7 +208,7 @@ class Results:
         return labels | self.study.labels
 
     def _file_labels(self) -> list[dict[str, Any]]:
-        """From the frames if they are loaded, and otherwise without the cost of loading them."""
+        """Each data file's own labels, without the cost of loading the data for them."""
         if "frames" in vars(self):
             return [vars(frame) for frame in self.frames.values()]
         return [
@@ -236,7 +235,7 @@ def with_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame
 
 
 def saved_name(kind: str, name: str) -> str:
-    """The file of some `draws` or a `detail`, whatever characters its name has."""
+    """The file name under which `draws` or a `detail` is saved, with unsafe characters escaped."""
     from urllib.parse import quote
 
     return f"{quote(name, safe='@/').replace('/', '.')}.{kind}.csv"

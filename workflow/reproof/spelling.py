@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-# Keys and file names are judged part by part, or what they share would make any two look alike.
+# Keys and file names are compared part by part, since their shared parts make any two look alike.
 SEPARATORS = re.compile(r"[/.@:]")
-LETTERS_PER_SLIP = 4
-MOST_SLIPS = 3
+LETTERS_PER_TYPO = 4
+MOST_TYPOS = 3
 SHORTEST_ABBREVIATION = 3
 
 
@@ -26,10 +26,10 @@ def nearest(name: str, known: Iterable[str]) -> list[str]:
 
 
 def _distance(typed: str, meant: str) -> float | None:
-    """The number of slips between two names, or None if the one is no slip for the other."""
+    """The number of typos between two names, or None if they are simply different names."""
     ours, theirs = SEPARATORS.split(typed), SEPARATORS.split(meant)
     if len(ours) != len(theirs):
-        return 1 if abs(len(typed) - len(meant)) <= 1 and _slips(typed, meant) == 1 else None
+        return 1 if abs(len(typed) - len(meant)) <= 1 and _typos(typed, meant) == 1 else None
     total = 0.0
     for pair in zip(ours, theirs, strict=True):
         if (distance := _distance_of_words(*pair)) is None:
@@ -42,23 +42,23 @@ def _distance_of_words(typed: str, meant: str) -> float | None:
     if typed == meant:
         return 0
     if typed.isdigit() and meant.isdigit():
-        return None  # Another year or level is no misspelling.
+        return None  # A different year or level is not a misspelling.
     if typed[1:] == meant[1:]:
-        return None  # Another first letter makes another word: `lower` is no slip for `power`.
+        return None  # A different first letter makes a different word, as in `lower`, `power`.
     shorter, longer = sorted((typed, meant), key=len)
-    allowed = min(max(1, len(longer) // LETTERS_PER_SLIP), MOST_SLIPS)
+    allowed = min(max(1, len(longer) // LETTERS_PER_TYPO), MOST_TYPOS)
     if len(longer) > 1 and len(longer) - len(shorter) <= allowed:
-        slips = _slips(typed, meant)
-        if slips <= allowed:
-            # Swapping two letters is likelier than any other slip.
-            return slips - 0.5 * (sorted(typed) == sorted(meant))
+        typos = _typos(typed, meant)
+        if typos <= allowed:
+            # Swapping two letters is likelier than any other typo.
+            return typos - 0.5 * (sorted(typed) == sorted(meant))
     is_abbreviation = len(shorter) >= SHORTEST_ABBREVIATION and longer.startswith(shorter)
     # `variance` may stand for `var`, but `income_sq` is another variable than `income`.
     is_abbreviation &= typed == shorter or typed.removeprefix(meant).isalpha()
-    return MOST_SLIPS + 1 if is_abbreviation else None
+    return MOST_TYPOS + 1 if is_abbreviation else None
 
 
-def _slips(typed: str, meant: str) -> int:
+def _typos(typed: str, meant: str) -> int:
     """Letters that are wrong, missing, extra or out of place."""
     blocks = SequenceMatcher(None, typed, meant, autojunk=False).get_matching_blocks()
     return max(len(typed), len(meant)) - sum(block.size for block in blocks)

@@ -81,8 +81,8 @@ def test_tables_figures_and_claims_need_no_data(run):
 @pytest.mark.parametrize(
     ("text", "keys", "cause"),
     [
-        (BARE, {"derived": {"s": "mean + Intercept"}}, "covariances between terms, and 's'"),
-        (BARE, {"tests": {"t": ["mean", "Intercept"]}}, "covariances between terms, and 't'"),
+        (BARE, {"derived": {"s": "mean + Intercept"}}, "'s' involves 'Intercept', 'mean', but"),
+        (BARE, {"tests": {"t": ["mean", "Intercept"]}}, "'t' involves 'Intercept', 'mean', but"),
         (BARE, {"derived": {"s": "2 * NA"}}, "has no standard error"),
         (BARE, {"bootstrap": "pairs"}, "`results` does not support `bootstrap`"),
         (BARE, {"vcov": "classical"}, "does not support `vcov`"),

@@ -184,6 +184,7 @@ def test_a_correlation_beyond_one_is_cut_back(firms, fit):
         ("multinomial", {"base": "cat"}, "did you mean 'car'"),
         ("multinomial", {"absorb": "firm"}, "does not support `absorb`; write C(x)"),
         ("negative_binomial", {"formula": "visits ~ x + never"}, "separation: 'never' predicts"),
+        ("negative_binomial", {"offset": "large"}, "`offset` is too large to be in logs"),
         ("negative_binomial", {"formula": "y ~ x"}, "needs an outcome that is not negative"),
         ("ordered_logit", {"estimator": "tobit"}, "needs `lower`, `upper` or both"),
         ("tobit", {"formula": "y ~ sigma"}, "'sigma' names a parameter"),
@@ -208,7 +209,7 @@ def test_a_correlation_beyond_one_is_cut_back(firms, fit):
 )
 def test_a_model_that_cannot_be_fitted_says_why(estimator, keys, cause, firms, results_of):
     firms = firms.assign(one=1, top=(firms.f == 3) * firms.d, never=(firms.visits == 0) * firms.d)
-    firms["sigma"] = firms.x
+    firms["sigma"], firms["large"] = firms.x, 5000
     firms["no_bus"] = (firms["mode"] != "bus") * firms.d
     with pytest.raises(InputError, match=re.escape(cause)):
         results_of(firms, **PANEL, models={"m": MODELS[estimator] | keys})

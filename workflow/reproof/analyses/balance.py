@@ -27,7 +27,7 @@ COLLINEAR = 1e-9
 def balance_numbers(
     table: BalanceTable, variables: list[str], frame: Frame, conventions: ConventionKeys
 ) -> dict[str, Any]:
-    """One panel's numbers, by the ends of their keys.
+    """The numbers of one panel of a balance table, keyed as in `<by>=<level>/<variable>/mean`.
 
     In a batch of data sets, which gives rounding bands, only the means and deviations are computed.
     """
@@ -71,7 +71,7 @@ def _groups(table: BalanceTable, frame: Frame, used: Array) -> dict[str, Array]:
     if not 2 <= len(present) <= MOST_GROUPS:
         raise InputError(
             f"a balance table compares 2 to {MOST_GROUPS} groups, "
-            f"and {quoted(table.by)} has {len(present):,}"
+            f"but {quoted(table.by)} has {len(present):,}"
         )
     masks = {level_name(levels[code]): used & (codes == code) for code in present}
     if table.control is not None:
@@ -113,7 +113,10 @@ class _Tests:
         """Regress treatment on the (rows, k) variables, and test by F that none predicts it."""
         rows = (treated | control) & np.isfinite(variables).all(axis=1)
         if not (treated & rows).any() or not (control & rows).any():
-            raise InputError("the joint test needs rows of both groups that have every variable")
+            raise InputError(
+                "the joint test needs rows with no missing variable in both groups, and one group "
+                "has none; put the variables that are often missing in a panel of their own"
+            )
         if not (kept := self._independent(variables, rows)).size:
             return {"n": rows.sum()}
         return _f_test(self._regress(treated, variables[:, kept], rows)) | {"df": len(kept)}

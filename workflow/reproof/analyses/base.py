@@ -118,7 +118,7 @@ class DataAnalysis(Analysis):
 
     def check(self, study: StudyView, at: Place) -> None:
         if not study.data:
-            raise InputError("this needs `data`, and the study names none")
+            raise InputError("this needs `data`, but the study has none")
         with at("samples"):
             for sample in self.samples:
                 require_sample(sample, study.samples)

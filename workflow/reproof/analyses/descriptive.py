@@ -50,15 +50,20 @@ class KeyScope(Scope):
         return self.data.across_rows(call, self) if self.data else super().across_rows(call)
 
     def single(self, source: str) -> Array:
+        """The value of an expression that must give one number for each data set."""
         result = number(parse(source), self)
         if result.shape[-1] != 1:
-            raise InputError(f"{quoted(source)} has a value for each row; use mean() or the like")
+            raise InputError(
+                f"{quoted(source)} has a value for each row, but one number is needed; "
+                "use an aggregate such as mean()"
+            )
         return result[..., 0]
 
 
 def study_values(
     study: StudyView, frames: Mapping[DataFile, Frame], numbers: Mapping[str, Any]
 ) -> dict[str, Any]:
+    """Evaluate the study's `values` in order, so that each can use those before it."""
     scope, found = KeyScope.of(numbers), {}
     for name, entry in study.values.items():
         frame = frames[source] if (source := entry.data or study.data) else None
@@ -68,7 +73,10 @@ def study_values(
                 scope.data = _with_percentile_rule(study, rows) if rows else None
                 found[key] = scope.numbers[canonical(key)] = scope.single(expression)
                 if np.ndim(found[key]) == 0 and np.isnan(found[key]):
-                    raise InputError(f"{quoted(key)} is undefined")
+                    raise InputError(
+                        f"{quoted(key)} is undefined; look for a division by zero, the log of "
+                        "zero or less, or a sample with no rows"
+                    )
     return found
 
 
@@ -105,7 +113,7 @@ def _table_numbers(study: StudyView, table: DataTable, frame: Frame) -> Iterator
 
 
 def _with_percentile_rule(study: StudyView, rows: SampleScope) -> SampleScope:
-    """Weighted percentiles follow Stata's rule, so equal weights select it and change no more."""
+    """Select Stata's percentiles, if the study asks for them, by giving all rows a weight of 1."""
     if study.averages_percentiles and rows.weights is None:
         return replace(rows, weights=np.ones(rows.frame.size))
     return rows
@@ -113,7 +121,7 @@ def _with_percentile_rule(study: StudyView, rows: SampleScope) -> SampleScope:
 
 def _frame(frames: Mapping[DataFile, Frame], source: DataFile | None) -> Frame:
     if not source:
-        raise InputError("this table describes the study's `data`, and it has none")
+        raise InputError("this table describes the study's `data`, but the study has none")
     return frames[source]
 
 

@@ -13,12 +13,13 @@ from reproof.estimate.terms import Term
 from reproof.expressions.values import Array
 
 ARRAYS = ("coefficients", "covariance", "correlation_root")
+# A standard error below this share of its parts' is rounding error.
 CANCELLED = 1e-13
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """What is kept of a fit. In a batch, the arrays and statistics have leading axes."""
+    """A fit's coefficients, covariance and statistics. In a batch, they have leading axes."""
 
     estimator: str
     outcome: str
@@ -30,7 +31,7 @@ class Estimate:
     df: float | None
     """The degrees of freedom of t and F; None for the normal and chi-squared."""
     errors: str
-    """How the standard errors were made, to follow "standard errors are"."""
+    """The kind of standard error, in words that complete "standard errors are ..."."""
     statistics: dict[str, Any]
     """Fit statistics, by the last part of their keys."""
     absorbed: list[str] = field(default_factory=list)

@@ -38,7 +38,7 @@ class Term:
     """In a model of several equations, the one that it belongs to."""
     is_effect: bool = False
     is_detail: bool = False
-    """Whether exhibits show it only when it is named, as one of many parts of an average."""
+    """Whether tables and figures hide it unless asked, like one cohort's effect in one period."""
 
     @property
     def factor(self) -> str:

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from reproof.errors import InputError, quoted, unknown
+from reproof.errors import InputError, quoted, require
 from reproof.expressions.functions import BINARY, CALENDAR, COMPARE, NUMERIC, UNARY, unless_missing
 from reproof.expressions.signatures import AGGREGATES, CATEGORICAL, NUMBERING, SHIFTS, STANDARDISERS
 from reproof.expressions.tree import Node
@@ -51,7 +51,10 @@ def evaluate(node: Node, scope: Scope) -> Value:
             with np.errstate(all="ignore"):
                 result = _operation(node, scope) if node.kind == "operator" else _call(node, scope)
         case _:
-            raise InputError(f"{quoted(node.source)} is not a value; a list goes after `in`")
+            raise InputError(
+                f"{quoted(node.source)} cannot stand here; a list is allowed only after `in`, "
+                "as in x in [1, 2]"
+            )
     if isinstance(result, Text) or is_date(result) or not np.isinf(result).any():
         return result
     return np.where(np.isinf(result), np.nan, result)
@@ -87,7 +90,10 @@ def _compare(symbol: str, first: Node, left: Value, last: Node, scope: Scope) ->
         left = _literal_like(right, last, first.value, scope)
     if isinstance(left, Text) and isinstance(right, Text):
         if symbol not in ("==", "!="):
-            raise InputError(f"{quoted(first.source)} holds text, which has no order for {symbol}")
+            raise InputError(
+                f"{quoted(first.source)} holds text, which has no order; compare it with == or !=, "
+                f"not {symbol}"
+            )
         sides = [np.where(t.codes < 0, np.nan, t.codes) for t in _shared_levels(left, right)]
     elif is_date(left) and is_date(right):
         sides = [left, right]
@@ -97,7 +103,7 @@ def _compare(symbol: str, first: Node, left: Value, last: Node, scope: Scope) ->
 
 
 def _at_one_precision(left: Array, right: Array) -> list[Array]:
-    """Where the sides differ only beyond single precision, as Stata's floats do, as shown."""
+    """Prepare a comparison, so that a 0.3 stored in single precision equals a typed 0.3."""
     sides = [left.real, right.real]
     is_close = (sides[0].astype(np.float32) == sides[1].astype(np.float32)) & (sides[0] != sides[1])
     if not is_close.any():
@@ -111,13 +117,14 @@ def _literal_like(other: Value, node: Node, text: str, scope: Scope) -> Value:
         with suppress(ValueError):
             if DATE.fullmatch(text):
                 return np.array([text], dtype="datetime64[s]")
-        raise InputError(f"{quoted(text)} is no date; write it as 1990-12-31")
+        raise InputError(f"{quoted(text)} is not a date; write dates as in 1990-12-31")
     codes = {label: code for code, label in scope.value_labels(node.value).items()}
     levels = other.levels if isinstance(other, Text) else tuple(codes)
     if not isinstance(other, Text) and not codes:
-        raise InputError(f"{quoted(node.source)} holds numbers, and {quoted(text)} is text")
-    if text not in levels:
-        raise unknown(f"value of {node.source}", text, levels)
+        raise InputError(
+            f"{quoted(node.source)} holds numbers, but is compared with the text {quoted(text)}"
+        )
+    require(f"value of {node.source}", text, levels)
     if isinstance(other, Text):
         return Text(np.array([levels.index(text)]), levels)
     return np.array([codes[text]])
@@ -136,7 +143,9 @@ def _call(node: Node, scope: Scope) -> Value:
     function, arguments = node.value, node.arguments
     if function in NUMERIC and (function not in AGGREGATES or len(arguments) > 1):
         if node.keyword("by"):
-            raise InputError(f"{function}() of several values takes no `by`")
+            raise InputError(
+                f"{function}() of several values works row by row, so it takes no `by`"
+            )
         return NUMERIC[function](*[number(argument, scope) for argument in arguments])
     if function in AGGREGATES or function in SHIFTS or function in NUMBERING:
         return scope.across_rows(node)
@@ -145,13 +154,17 @@ def _call(node: Node, scope: Scope) -> Value:
         centred = number(arguments[0], scope) - number(mean, scope)
         return centred / number(sd, scope) if function == "scale" else centred
     if function in CATEGORICAL:
-        raise InputError(f"{quoted(node.source)} can only stand by itself in a formula")
+        raise InputError(
+            f"{quoted(node.source)} can only be a term of a formula, not part of an expression"
+        )
     if function in ("where", "ifelse"):
         return _where(number(arguments[0], scope), *arguments[1:], scope=scope)
     value = evaluate(arguments[0], scope)
     if function in CALENDAR:
         if not is_date(value):
-            raise InputError(f"{function}() takes dates, which {quoted(arguments[0].source)} lacks")
+            raise InputError(
+                f"{function}() takes dates, but {quoted(arguments[0].source)} does not hold dates"
+            )
         return unless_missing(
             CALENDAR[function](value.astype("datetime64[M]").astype(np.int64)), value
         )

@@ -51,8 +51,8 @@ class Factor:
         return cls(saved[0], column(node.value) if node.kind == "name" else node)
 
 
-Term = tuple[Factor, ...]
-"""A product of factors. The empty product is the intercept."""
+Product = tuple[Factor, ...]
+"""One term of a formula: a product of factors. The empty product is the intercept."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,9 @@ class Formula:
     """An expanded formula. `instruments` holds only the excluded instruments."""
 
     outcome: Factor
-    exogenous: tuple[Term, ...]
-    endogenous: tuple[Term, ...] = ()
-    instruments: tuple[Term, ...] = ()
+    exogenous: tuple[Product, ...]
+    endogenous: tuple[Product, ...] = ()
+    instruments: tuple[Product, ...] = ()
 
     @property
     def factors(self) -> list[Factor]:
@@ -101,7 +101,9 @@ def parse_formula(source: str) -> Formula:
         advice = next(hints, "check its brackets, and that each operator has its operands")
         raise InputError(f"cannot read the formula {quoted(source)}: {advice}") from None
     except (RecursionError, MemoryError):
-        raise InputError("the formula is nested past the limit; shorten it") from None
+        raise InputError(
+            "the formula is nested beyond the limit of its parser; shorten it"
+        ) from None
 
 
 @cache
@@ -149,7 +151,9 @@ class _FormulaReader:
             self.source += source[done : match.start()]
             done = match.end()
             if match[0] == ".":
-                raise InputError("`.` stands for nothing here; list the regressors by name")
+                raise InputError(
+                    "R's `.` for all other columns is not supported; list the regressors by name"
+                )
             if match["operator"] or NUMBER.fullmatch(match[0]):
                 self.source += match[0]
             elif name := match["quoted"] or match["word"]:
@@ -206,9 +210,9 @@ class _FormulaReader:
                 raise InputError(f"{quoted(name)} is both endogenous and exogenous")
         return Formula(outcome, exogenous, endogenous, tuple(instruments))
 
-    def _terms(self, terms: Any) -> tuple[Term, ...]:
+    def _terms(self, terms: Any) -> tuple[Product, ...]:
         if not all(hasattr(term, "factors") for term in terms):
-            raise InputError("[endogenous ~ instruments] stands alone among the regressors")
+            raise InputError("[endogenous ~ instruments] must be added to the regressors with +")
         products = (
             tuple(self._factor(factor.expr) for factor in term.factors if factor.expr != "1")
             for term in terms
@@ -221,7 +225,7 @@ class _FormulaReader:
         # formulaic derives a name for each endogenous regressor's fitted values.
         if STAND_IN.match(text):
             raise InputError("write interactions inside the bracket: [x + x:w ~ z + z:w]")
-        raise InputError(f"{self.restored(text)} cannot be a factor; arithmetic goes inside I()")
+        raise InputError(f"{self.restored(text)} cannot be a regressor; arithmetic goes inside I()")
 
     def _count_terms(self, node: Any) -> int:
         """A bound on the terms that `node` expands to, found before formulaic expands it."""

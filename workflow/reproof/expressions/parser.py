@@ -71,7 +71,10 @@ class Parser:
         self.limit(depth)
         steps = 1 + evaluation_count(function) * sum(operand.steps for operand in operands)
         if steps > MOST_STEPS:
-            raise InputError(f"the expression expands past the limit of {MOST_STEPS:,} steps")
+            raise InputError(
+                f"the expression takes more than the limit of {MOST_STEPS:,} steps to evaluate; "
+                "split it into several `variables`"
+            )
         source = self.source[start : self.tokens[self.position - 1].end]
         return Node(kind, value, operands, source, depth, steps)
 

@@ -1,6 +1,6 @@
 """The functions that an expression may call, and the arguments that each takes."""
 
-from reproof.errors import InputError, quoted, unknown
+from reproof.errors import InputError, quoted, require
 
 MOST_ARGUMENTS = 100
 # name: (fewest, most) arguments
@@ -73,8 +73,7 @@ def check_call(function: str, arguments: int, keywords: list[str]) -> None:
     """Refuse an unknown function, a wrong number of arguments, or a wrong keyword."""
     if function in TRANSLATIONS:
         raise InputError(f"unknown function {quoted(function)}; write {TRANSLATIONS[function]}")
-    if function not in FUNCTIONS:
-        raise unknown("function", function, FUNCTIONS)
+    require("function", function, FUNCTIONS)
     fewest, most = FUNCTIONS[function]
     if not fewest <= arguments <= most:
         wanted = str(fewest) if fewest == most else f"{fewest} to {most}"
@@ -85,4 +84,6 @@ def check_call(function: str, arguments: int, keywords: list[str]) -> None:
         if keyword == "na.rm":
             raise InputError("missing values are always left out, so remove `na.rm`")
         if keyword not in KEYWORDS.get(function, ()):
-            raise InputError(f"{function}() has no argument {quoted(keyword)}; compare with ==")
+            raise InputError(
+                f"{function}() has no argument {quoted(keyword)}; to test for equality, write =="
+            )

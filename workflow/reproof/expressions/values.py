@@ -72,9 +72,9 @@ def take_or_missing(value: Value, rows: Array, size: int) -> Value:
 
 
 def as_shown(numbers: Array) -> Array:
-    """Values kept in single precision as their source shows them: 0.3 for 0.30000001192092896.
+    """Undo storage in single precision, as in Stata's floats: 0.30000001192092896 becomes 0.3.
 
-    Only such a value is exactly a single-precision number and yet takes over ten digits to write.
+    A value is changed only if it is exactly a single-precision number with over ten digits.
     """
     with np.errstate(all="ignore"):
         is_single = (numbers.astype(np.float32) == numbers) & (numbers % 1 != 0)

@@ -33,12 +33,16 @@ class Preparation:
         if declared is None and "prepare" not in source.functions:
             return None
         if declared is None:
-            raise InputError(f"a preparing script names the files that it reads: {EXAMPLE}", path)
+            raise InputError(
+                f"a preparing script must list the files that it reads, as in {EXAMPLE}", path
+            )
         with located(path, f"line {declared.lineno}"):
             inputs = _typed(declared)
         if "prepare" not in source.names:
             signature = f"def prepare({', '.join(inputs)})"
-            raise InputError(f"a preparing script needs `{signature}`, which gives the data", path)
+            raise InputError(
+                f"a preparing script needs `{signature}`, which returns a DataFrame", path
+            )
         if function := source.functions.get("prepare"):
             with located(path, f"line {function.lineno}"):
                 _check_arguments(function.args, list(inputs))
@@ -73,7 +77,7 @@ def _check_arguments(arguments: ast.arguments, inputs: list[str]) -> None:
     required = arguments.args[: len(arguments.args) - len(arguments.defaults)]
     for name in inputs:
         if name not in names and not arguments.kwarg:
-            raise InputError(f"INPUTS has {quoted(name)}, and prepare() has no such argument")
+            raise InputError(f"INPUTS has {quoted(name)}, but prepare() has no such argument")
     for argument in required:
         if argument.arg not in inputs:
             raise InputError(f"prepare() takes {quoted(argument.arg)}, which INPUTS does not have")

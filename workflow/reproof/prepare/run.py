@@ -65,7 +65,7 @@ def _read(source: DataFile, root: Path, in_memory: Mapping[Path, pd.DataFrame]) 
     if dataset.faults:
         # Cleaning such columns is a script's job. Leaving them out would lose data in a reshape.
         for name, fault in dataset.faults.items():
-            log.info("%s is handed over as text: %s", quoted(name), fault)
+            log.info("%s is passed to the script as text: %s", quoted(name), fault)
         dataset = read(source.model_copy(update={"text": (*source.text, *dataset.faults)}))
     for fault in dataset.faults.values():
         raise fault
@@ -89,7 +89,7 @@ def _usual_type(column: pd.Series) -> pd.Series:
 
 
 def _as_plain_table(result: object) -> pd.DataFrame:
-    """A named index, as groupby and pivot leave, becomes columns."""
+    """Check what prepare() returned, and turn a named index, as from groupby, into columns."""
     if not isinstance(result, pd.DataFrame):
         raise InputError(f"prepare() must return a pandas DataFrame, not {type(result).__name__}")
     if result.columns.nlevels > 1:
@@ -140,7 +140,9 @@ def _as_parquet(table: pd.DataFrame) -> bytes:
             pa.array(column, from_pandas=True)
         except pa.ArrowException:
             advice = "convert it with pd.to_numeric() or .astype(str)"
-            raise InputError(f"the column {quoted(name)} mixes kinds of value; {advice}") from None
+            raise InputError(
+                f"the column {quoted(name)} mixes types, such as numbers and text; {advice}"
+            ) from None
     return bytes(table.to_parquet(index=False))
 
 

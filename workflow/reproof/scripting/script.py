@@ -25,7 +25,7 @@ class ScriptSource:
     @classmethod
     def read(cls, path: Path) -> "ScriptSource":
         if not path.is_file():
-            raise InputError(f"this names a function of {path}, and there is no such file")
+            raise InputError(f"this needs a function in {path}, but there is no such file")
         try:
             return cls(path, ast.parse(path.read_bytes(), str(path)))
         except SyntaxError as error:

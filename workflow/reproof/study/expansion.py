@@ -45,7 +45,7 @@ Choices = Mapping[str, Choice]
 
 
 class Expansion:
-    """The `document` with everything written out, and the `families` of models it repeated.
+    """Expands a study file. The results are `document` and the `families` of repeated models.
 
     Without `columns_of`, a pattern such as `reg_*` stays, as if it were one column's name.
     Anything of the wrong shape is passed on, for validation to refuse.
@@ -166,7 +166,10 @@ class Expansion:
 
     def _options(self, variable: str, given: Any) -> list[Choice]:
         if not variable.isidentifier() or variable in self._lists:
-            raise InputError(f"{quoted(variable)} must be a plain word, and not a list's name")
+            raise InputError(
+                f"{quoted(variable)} cannot name a `for_each` variable; use a single word that "
+                "is not the name of a list"
+            )
         if isinstance(given, dict) and not only_placeholder(given):
             options = [
                 Choice(name, [] if value in (None, "") else [*map(_text, as_list(value))])
@@ -188,7 +191,9 @@ class Expansion:
         for name in names:
             if re.search("[@/`]", name) or name.strip() in ("", "*"):
                 advice = f"name the choices, as in {{{variable}: {{first: ..., second: ...}}}}"
-                raise InputError(f"{quoted(name)} cannot be part of a key; {advice}")
+                raise InputError(
+                    f"{quoted(name)} cannot be part of a model's or table's name; {advice}"
+                )
         return options
 
     def _fill(self, value: Any, old: Address, new: Address, choices: Choices) -> Any:
@@ -239,7 +244,9 @@ class Expansion:
                 elif name in choices or (is_algebra and name in self._lists):
                     items = self._stands_for(name, choices)
                     if items[1:] and not FORMULAS.intersection(address[2:]):
-                        raise InputError(f"{{{name}}} is a list, so here it must stand alone")
+                        raise InputError(
+                            f"{{{name}}} is a list, so here it must stand alone, with no other text"
+                        )
                     values[name] = as_sum(items, name, text)
             text = filled(text, values, is_algebra)
             self._characters += len(text)

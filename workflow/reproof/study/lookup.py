@@ -1,4 +1,4 @@
-"""The study that a person means by a name or a path, and the project that they are in."""
+"""Finding a study's file from the name or path that a user gave."""
 
 from os.path import expanduser
 from pathlib import Path
@@ -11,7 +11,7 @@ SUFFIXES = (".yaml", ".yml")
 
 
 def typed_path(given: str | Path) -> Path:
-    """With ~ for the home folder, which no shell has expanded in a notebook."""
+    """The path with ~ expanded, since in a notebook no shell has done that."""
     return Path(expanduser(given))  # noqa: PTH111 (pathlib's raises on a name such as ~draft)
 
 
@@ -30,7 +30,7 @@ def find_study(given: str | Path, project: Project) -> Study:
 
 
 def study_path(given: str | Path, project: Project) -> Path:
-    """A name of the project's comes first; a relative path starts from the project's root."""
+    """The file of a study, given its name or else its path from the project's root."""
     files, path = project.study_files(), project.root / typed_path(given)
     if str(given) in files:
         return files[str(given)]

@@ -72,8 +72,9 @@ class Study(ConventionKeys, AnalysisSections, DataSections):
             if model.cluster and model.bootstrap and model.bootstrap.method == "pairs":
                 with study.at("models", name, "bootstrap"):
                     raise InputError(
-                        "this `like` clusters robust errors by the panel, which `bootstrap: pairs` "
-                        "would split; write `cluster`, and `bootstrap: cluster`"
+                        "with this `like`, robust errors are clustered by entity, but "
+                        "`bootstrap: pairs` resamples single rows; write `bootstrap: cluster`, "
+                        "and name the entity column under `cluster`"
                     )
         study._add_default_figures()
         return study

@@ -66,14 +66,20 @@ def _check_names(study: Study) -> None:
             # Keys ignore spaces, and some file systems ignore case.
             if (other := seen.setdefault(canonical(name).lower(), name)) != name:
                 with study.at(section, name):
-                    raise InputError(f"{quoted(name)} is too like {quoted(other)}; rename one")
+                    raise InputError(
+                        f"{quoted(name)} differs from {quoted(other)} only in case or spaces; "
+                        "rename one"
+                    )
     for key in ("join", "variables", "samples", "time"):
         if getattr(study, key) and not (study.data if key == "join" else study.sources):
             with study.at(key):
-                raise InputError(f"`{key}` needs `data`, and the study names none")
+                raise InputError(f"`{key}` needs `data`, but the study has none")
     if study.entity and not study.time:
         with study.at("entity"):
-            raise InputError("`entity` goes with `time`; for fixed effects, use a model's `absorb`")
+            raise InputError(
+                "`entity` needs `time` too, as the two declare a panel; "
+                "for fixed effects, use a model's `absorb`"
+            )
     for name, model in study.models.items():
         with study.at("models", name):
             if model.needs_data and not (model.data or study.data):
@@ -90,7 +96,10 @@ def _check_analyses(study: Study) -> None:
             # Their keys start with their names, as a model's do.
             if isinstance(analysis, DataAnalysis):
                 if name in taken:
-                    raise InputError(f"the name {quoted(name)} is in use, and keys would clash")
+                    raise InputError(
+                        f"the name {quoted(name)} is already that of a model or another analysis; "
+                        "choose another"
+                    )
                 taken.add(name)
             analysis.check(study, partial(study.at, key, name))
             for model in map(study.fitted_models.__getitem__, analysis.refitted_models()):

@@ -34,7 +34,7 @@ class Family(Analysis):
         require_distinct("terms", self.terms)
         require_distinct("method", self.method)
         if self.draws and "westfall_young" not in self.method:
-            raise ValueError("`draws` goes with `method: westfall_young`")
+            raise ValueError("`draws` applies only to `method: westfall_young`")
         return self
 
     def members(self, study: StudyView) -> list[tuple[str, str]]:

@@ -20,7 +20,7 @@ from reproof.estimate.linear.studentised import can_studentise, studentised_refi
 from reproof.estimate.postestimation.fit import Fit
 from reproof.estimate.postestimation.inference import Inference
 from reproof.estimate.postestimation.numbers import fit_numbers
-from reproof.expressions.values import Array, encode
+from reproof.expressions.values import Array
 
 CELLS_PER_BATCH = 1_000_000
 # A draw that repeats the sample has the sample's p-value, up to rounding.
@@ -31,7 +31,7 @@ NullPValues = Callable[[Array], Array]
 
 
 class Hypothesis(NamedTuple):
-    """That one estimate is zero."""
+    """The hypothesis that one term of one fit is zero, with its unadjusted p-value."""
 
     model: str
     sample: str
@@ -43,7 +43,7 @@ class Hypothesis(NamedTuple):
 def westfall_young(
     name: str, hypotheses: Sequence[Hypothesis], draws: int, results: ResultsView
 ) -> dict[str, Array]:
-    """The adjusted p-values, their Monte Carlo errors and the draws, by their keys' endings."""
+    """The adjusted p-values, their Monte Carlo errors and the number of draws, by key suffix."""
     by_file: dict[int, list[tuple[Fit, list[int]]]] = {}
     for key, run in groupby(range(len(hypotheses)), lambda index: hypotheses[index][:2]):
         fit = _resamplable(results.fit(*key))
@@ -89,8 +89,10 @@ def _resamplable(fit: Fit) -> Fit:
     # A fit that is computed elsewhere may cluster its errors in a way that cannot be seen here.
     has_own_groups = len(fit.sample.absorbed) > len(model.absorb) or not model.formula
     if model.needs_order or len(model.cluster) > 1 or has_own_groups:
-        cause = "resamples independent rows or clusters of the data, which does not suit"
-        raise InputError(f"`westfall_young` {cause} {quoted(fit.estimate.model)}; use `holm`")
+        raise InputError(
+            "`westfall_young` resamples independent rows or one-way clusters, which does not suit "
+            f"the model {quoted(fit.estimate.model)}; use `method: holm`"
+        )
     # This refuses an estimator that has no bootstrap.
     model.refitter(fit.sample, fit.estimate)
     return fit
@@ -103,7 +105,7 @@ def _pooled(fits: list[Fit]) -> tuple[Sample, Array]:
         if any(getattr(fit.model, key) != getattr(model, key) for fit in fits):
             raise InputError(f"`westfall_young` needs the same `{key}` in all fits of a data file")
     rows = np.unique(np.concatenate([fit.sample.rows for fit in fits]))
-    clusters = [encode(Sample(frame=frame, rows=rows).column(name))[0] for name in model.cluster]
+    clusters = [Sample(frame=frame, rows=rows).codes(name) for name in model.cluster]
     frequency = frame.weights(model.frequency)[rows] if model.frequency else None
     units = np.full(frame.size, -1)
     units[rows] = clusters[0] if clusters else np.arange(len(rows))
@@ -111,12 +113,13 @@ def _pooled(fits: list[Fit]) -> tuple[Sample, Array]:
 
 
 def _null_p_values(fit: Fit, hypotheses: list[Hypothesis], units: Array) -> NullPValues:
-    """`units` has the resampled unit of each of the fit's rows."""
+    """A function that gives the fit's p-values in each draw. `units` (n,) has each row's unit."""
     estimate = fit.estimate
     for one in hypotheses:
         if np.isnan(one.estimate):
             raise InputError(
-                f"`westfall_young` adjusts estimates, and {quoted(one.term)} is a test"
+                f"`westfall_young` needs an estimate with a standard error, but {quoted(one.term)} "
+                "is a test; use `method: holm`"
             )
     if not can_studentise(fit) or any(one.term not in estimate.terms for one in hypotheses):
         return lambda counts: np.array([_refitted(fit, hypotheses, c[units]) for c in counts])

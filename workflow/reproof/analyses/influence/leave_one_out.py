@@ -18,7 +18,7 @@ from reproof.expressions.formula import parse_formula
 from reproof.expressions.parser import parse
 from reproof.expressions.signatures import AGGREGATES, STANDARDISERS
 from reproof.expressions.tree import column
-from reproof.expressions.values import Array, encode, level_name, take
+from reproof.expressions.values import Array, encode, level_name
 from reproof.keyed import under
 
 MOST_REFITS = 5_000
@@ -44,8 +44,10 @@ def leave_one_out(spec: Influence, model: Estimator, frame: Frame) -> pd.DataFra
 
     estimates = _updated_estimates(spec.term, model, design, frame, codes)
     if len(to_refit := np.flatnonzero(np.isnan(estimates))) > MOST_REFITS:
-        cause = f"this needs {len(to_refit):,} refits, past the limit of {MOST_REFITS:,}"
-        raise InputError(f"{cause}; leave out larger units with `by`")
+        raise InputError(
+            f"leaving out each unit would take {len(to_refit):,} fits, and the limit is "
+            f"{MOST_REFITS:,}; use `by` to leave out whole groups of rows"
+        )
     estimates[to_refit] = [without(unit)["estimate"] for unit in to_refit.tolist()]
     units = pd.DataFrame({"unit": names, "rows": np.bincount(codes), "estimate": estimates})
     units["change"] = estimates - whole["estimate"]
@@ -73,10 +75,12 @@ def _units(spec: Influence, design: Sample, frame: Frame) -> tuple[Array, list[s
     """Each fitted row's unit, as a code, and the units' names."""
     if not spec.by:
         return np.arange(len(design.rows)), [f"row {row + 1}" for row in design.rows]
-    codes, levels = encode(take(frame.named(spec.by), design.rows, frame.size))
+    codes, levels = encode(design.column(spec.by))
     if (missing := codes < 0).any():
         row = design.rows[missing][0]
-        raise InputError(f"{quoted(spec.by)} is missing in row {row + 1}, which the model fits")
+        raise InputError(
+            f"{quoted(spec.by)} is missing in row {row + 1}, which is in the model's sample"
+        )
     labels = frame.value_labels(spec.by)
     return codes, [labels.get(level) or level_name(level) for level in levels]
 

@@ -71,7 +71,7 @@ def choose_bandwidth(
     rule_of_thumb = silverman(x, counts)
     if method == "lowess":
         if isinstance(bandwidth, str) or not (bandwidth is None or 0 < bandwidth <= 1):
-            raise InputError("LOWESS's bandwidth is a share of the points: above 0, at most 1")
+            raise InputError("for LOWESS, the bandwidth is a share of the points, between 0 and 1")
         return bandwidth or SPAN
     if bandwidth is None or bandwidth == "silverman":
         return rule_of_thumb

@@ -51,12 +51,14 @@ class Specifications(Analysis):
     are recomputed, but samples keep their rows."""
 
     @model_validator(mode="after")
-    def _is_within_reach(self) -> Self:
+    def _check_count(self) -> Self:
         sizes = [len(self.models), len(self.samples), len(self.covariances)]
         sizes += map(len, self.variables.values())
         count = 2 ** len(self.controls) * math.prod(filter(None, sizes))
         if count > MOST_SPECIFICATIONS:
-            raise ValueError(f"these choices combine past the limit of {MOST_SPECIFICATIONS:,}")
+            raise ValueError(
+                f"these choices make too many specifications; the limit is {MOST_SPECIFICATIONS:,}"
+            )
         return self
 
     def control_sets(self) -> list[tuple[str, ...]]:
@@ -79,10 +81,8 @@ class Specifications(Analysis):
     def compute(self, name: str, results: ResultsView) -> AnalysisResult:
         from reproof.analyses.specifications.curve import curve_numbers, specification_curve
 
-        key, curve = (
-            f"specifications/{name}",
-            specification_curve(self, results.study, results.frame),
-        )
+        key = f"specifications/{name}"
+        curve = specification_curve(self, results.study, results.frame)
         return AnalysisResult(under(key, curve_numbers(curve)), {key: curve})
 
     def default_figure(self, name: str) -> SpecificationCurve:

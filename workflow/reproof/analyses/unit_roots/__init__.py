@@ -31,11 +31,11 @@ class UnitRoot(DataAnalysis):
     """Choose the number of lags by this information criterion, on a common sample."""
 
     @model_validator(mode="after")
-    def _refuse_what_cannot_be_done(self) -> Self:
+    def _check_keys(self) -> Self:
         if self.on and self.deterministic == "none":
             raise ValueError("a test of cointegration needs `deterministic: constant` or `trend`")
         if self.select and not self.lags:
-            raise ValueError("`select` needs `lags`, the most lags to try")
+            raise ValueError("`select` needs `lags`, the largest number of lags to try")
         return self
 
     def numbers(self, frame: "Frame", sample: str) -> dict[str, Any]:

@@ -28,7 +28,8 @@ def unit_root_numbers(test: UnitRoot, frame: Frame, sample: str) -> dict[str, An
     wanted = frame.sample(sample) & (timeline.periods >= 0)
     if len(np.unique(timeline.entities[wanted])) > 1:
         raise InputError(
-            f"this tests one series, but the sample {quoted(sample)} has several entities"
+            f"this test is for a single series, but the sample {quoted(sample)} has several "
+            "entities; use a sample that holds one"
         )
     level, *others = map(frame.numbers, (test.series, *test.on))
     fixed = deterministic_terms(test.deterministic, timeline.periods)

@@ -5,7 +5,7 @@ from reproof.errors import InputError, listed
 from reproof.estimate.design.columns import Column, column_name, expand, is_categorical, variable_of
 from reproof.estimate.solvers.fixed_effects import nested
 from reproof.expressions.evaluate import evaluate
-from reproof.expressions.formula import Factor, Formula, Term
+from reproof.expressions.formula import Factor, Formula, Product
 from reproof.expressions.values import Array, encode, take
 
 
@@ -28,7 +28,7 @@ def columns_of(
     )
     shared = sorted(dict.fromkeys([*spanned, *formula.exogenous]), key=len)
 
-    def after_shared(terms: tuple[Term, ...]) -> tuple[list[Column], list[Column]]:
+    def after_shared(terms: tuple[Product, ...]) -> tuple[list[Column], list[Column]]:
         expanded = expand([*shared, *terms], scope, rows, keeps_constants)
         by_term = zip(shared, expanded, strict=False)
         first = [column for term, own in by_term if term not in spanned for column in own]
@@ -47,8 +47,8 @@ def columns_of(
 
 
 def _spanned(
-    terms: tuple[Term, ...], absorbed: list[Array], scope: SampleScope, rows: Array
-) -> list[Term]:
+    terms: tuple[Product, ...], absorbed: list[Array], scope: SampleScope, rows: Array
+) -> list[Product]:
     """The terms that the fixed effects absorb.
 
     They are the constant, and the `x` of an x:C(year) where `x` is constant within one effect.
@@ -58,7 +58,7 @@ def _spanned(
         values = take(evaluate(variable_of(factor), scope), rows, scope.frame.size)
         return nested(effect, encode(values)[0])
 
-    spanned: list[Term] = [()]
+    spanned: list[Product] = [()]
     written = {frozenset(term) for term in terms}
     for term in (term for term in terms if len(term) > 1):
         for categories in (factor for factor in term if is_categorical(factor, scope)):

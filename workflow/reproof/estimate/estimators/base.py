@@ -56,7 +56,7 @@ class Estimator(Model):
     """For each of its tests that is not a Wald test, a note that says what a table shows."""
 
     needs_data: ClassVar[bool] = True
-    """Whether it is fitted on data. If not, its sample is empty, and nothing can refit it."""
+    """False if its results come from a file. It then has no rows, and cannot be refitted."""
     supported_switches: ClassVar[tuple[str, ...] | None] = None
     """If its method fixes its conventions, the switches that still apply. None allows them all."""
 
@@ -173,7 +173,7 @@ class MatrixEstimator(Estimator):
 
     @staticmethod
     def design(sample: Sample) -> Design:
-        """The sample that `select` made, typed as the design that it is."""
+        """The sample that `select` returned, with its type narrowed to `Design`."""
         from reproof.estimate.design.matrices import Design
 
         assert isinstance(sample, Design)

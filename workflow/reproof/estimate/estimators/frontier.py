@@ -50,7 +50,9 @@ class StochasticFrontier(MatrixEstimator):
     def fit_design(self, design: Design) -> Estimate:
         k = len(design.terms) + 2
         if not design.has_intercept:
-            raise InputError("a frontier needs an intercept")
+            raise InputError(
+                "a frontier needs an intercept; remove `- 1` or `0 +` from the formula"
+            )
         if design.n <= k:
             raise InputError(f"{design.n:g} observations are too few for {k} parameters")
         found = solve_frontier(design.y, design.x, design.frequency, with_scores=is_robust(self))
@@ -137,6 +139,6 @@ def _require_maximum(design: Design, found: Frontier) -> None:
         )
     if np.isnan(found.lambda_):
         raise InputError(
-            "the frontier did not converge: its likelihood has no maximum at which both the "
-            "noise and the inefficiency have a variance"
+            "the frontier did not converge: its likelihood has no maximum at which both sigma_u "
+            "and sigma_v are positive"
         )

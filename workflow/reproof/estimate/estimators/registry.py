@@ -55,7 +55,7 @@ def parse_model(given: Any) -> Estimator:
         return estimator_class(DEFAULT).model_validate(given)
     name = given.get("estimator") or next((key for key in ESTIMATORS if given.get(key)), DEFAULT)
     if not isinstance(name, str) or name not in ESTIMATORS:
-        # pydantic's own refusal has the key's line, and leads to the usual advice.
+        # Let pydantic raise the error, so that it gets the key's line and the usual advice.
         choices: Any = Literal[*ESTIMATORS]
         create_model("Model", estimator=(choices, ...)).model_validate({"estimator": name})
     chosen, keys = estimator_class(name), dict(given)

@@ -37,8 +37,9 @@ def with_separate_errors(
         involved = np.flatnonzero(np.any([scope.gradient(node) != 0 for node in nodes], axis=0))
         if len(involved) > 1:
             raise InputError(
-                model.unsupported("covariances between terms")
-                + f", and {quoted(name)} involves {listed(names[i] for i in involved)}"
+                f"{quoted(name)} involves {listed(names[i] for i in involved)}, but "
+                + model.unsupported("covariances between terms")
+                + "; use one term at a time"
             )
         if np.isnan(errors[involved]).any():
             raise InputError(f"{quoted(name)} involves a term that has no standard error")

@@ -41,7 +41,8 @@ def make_estimate(
     if len(set(names)) < len(names):
         name = quoted(next(name for name in names if names.count(name) > 1))
         raise InputError(
-            f"{name} names a parameter of `estimator: {model.estimator}`; rename the column"
+            f"{name} names a parameter of `estimator: {model.estimator}`, so it cannot also be a "
+            "regressor; copy the column to another name under `variables`"
         )
     if isinstance(sample, Design):
         outcome = term_of((sample.outcome,))
@@ -95,7 +96,7 @@ def with_common_statistics(model: Model, sample: Sample, found: Estimate) -> Est
 
 
 def slopes_chi2(design: Design, coefficients: Array, root: Array) -> dict[str, Any]:
-    """The Wald chi-squared test that the coefficients of `x`, but for the intercept, are zero."""
+    """The Wald chi-squared test that the coefficients of `x` other than the intercept are zero."""
     slopes = slice(int(design.has_intercept), len(design.terms))
     if slopes.start == slopes.stop:
         return {"df_model": 0}

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from reproof.data.frame import Frame
-from reproof.errors import InputError, listed, quoted, unknown
+from reproof.errors import InputError, listed, quoted, require, unknown
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import Estimator
@@ -71,7 +71,7 @@ class Fit:
         if self.level not in self.responses:
             raise InputError(
                 f"`estimator: {self.model.estimator}` has a probability for each level of the "
-                "outcome, and so no single fitted value"
+                "outcome, so it has no single fitted value or residual"
             )
         return self.responses[self.level]
 
@@ -124,7 +124,7 @@ class Fit:
     def predict_new(self, at: Setting) -> Inference:
         """The prediction of a new observation, whose variance includes the disturbance's."""
         if not self.model.is_least_squares:
-            raise InputError("only a linear model has an interval for a new observation")
+            raise InputError("a prediction interval for a new observation needs a linear model")
         mean, variance = self.predict(at), self.estimate.statistics["sigma"] ** 2
         if self.design.weights is not None:
             # The new observation has the average weight, so the weights' units do not matter.
@@ -135,7 +135,10 @@ class Fit:
         """The derivative of the mean outcome or, for a 0/1 variable, its change from 0 to 1."""
         effects = self.effects(variable, at or {})
         if len(effects) != 1:
-            raise InputError(f"{quoted(variable)} has several levels, and so no single effect")
+            raise InputError(
+                f"{quoted(variable)} has more than two levels, so it has no single partial effect; "
+                "list it under `effects` to get one for each level"
+            )
         return next(iter(effects.values()))
 
     def effects(self, variable: str, at: Setting) -> dict[str, Inference]:
@@ -180,15 +183,14 @@ class Fit:
         change = self.design.regressors_in(frame.counterfactual({variable: stepped})).imag / STEP
         if not abs(change).sum():
             raise InputError(
-                f"{quoted(variable)} enters only through steps, categories or lags, so it has no "
-                "derivative here; ask for the effect of a column that holds the step or lag"
+                f"{quoted(variable)} enters the model only through dummies or lags, so it has no "
+                "derivative; define the dummy or lag under `variables`, and ask for its effect"
             )
         return self.response.average_slope(x, change, self.design)
 
     def _require_regressor(self, variable: str) -> None:
         named = (name for part in self.design.parts for name in part.expression.names)
-        if variable not in (regressors := self.frame.roots(named)):
-            raise unknown("regressor", variable, sorted(regressors))
+        require("regressor", variable, sorted(self.frame.roots(named)))
 
     def _levels(self, variable: str) -> list[Any]:
         """The values between which a discrete variable changes; none for a continuous one."""
@@ -207,7 +209,7 @@ class Fit:
         return [part.level for part in own if part.level is not None]
 
     def _held_at(self, variable: str, level: Any) -> Value:
-        """A constant column at one of the variable's levels."""
+        """A column that has this level of the variable in every row."""
         column = self.frame.named(variable)
         if isinstance(column, Text):
             return Text(np.array([column.levels.index(level)]), column.levels)

@@ -50,7 +50,9 @@ def fit_numbers(fit: Fit, at: Place = nowhere) -> Keyed:
             with at(key, name):
                 found = compute(fit, name)
                 if found.keys() & numbers.keys():
-                    raise InputError(f"the name {quoted(name)} is already in use in this model")
+                    raise InputError(
+                        f"the name {quoted(name)} is already in use in this model; choose another"
+                    )
                 numbers |= found
     return numbers
 
@@ -101,8 +103,8 @@ def _test(fit: Fit, name: str) -> Keyed:
         if not np.nan_to_num(fit.estimate.covariance).any():
             raise InputError("this fit has no standard errors, so nothing can be tested")
         raise InputError(
-            "these restrictions cannot be tested: one repeats the others or names no "
-            "coefficient, or they outnumber the clusters"
+            "these restrictions cannot be tested, because their covariance is singular: one "
+            "follows from the others or involves no coefficient, or there are too few clusters"
         )
     return {f"{name}/statistic": statistic, f"{name}/p": p}
 

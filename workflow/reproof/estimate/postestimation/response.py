@@ -27,7 +27,7 @@ class Response(Protocol):
 
     @property
     def is_tied_to_rows(self) -> bool:
-        """Whether it holds values of the fitted rows, and so cannot forecast other rows."""
+        """Whether it uses the fitted rows' offsets or fixed effects, and so cannot forecast."""
 
     def mean(self, x: Array) -> Array:
         """Each row's mean outcome, (..., n)."""
@@ -52,7 +52,7 @@ class IndexResponse:
     offset: Array | None = None
     """Added to each fitted row's index, (n,)."""
     absorbed: Array | None = None
-    """The part of each regressor that fixed effects take up as its coefficient moves, (n, k)."""
+    """Each regressor's projection on the fixed effects, which adjust as b changes, (n, k)."""
 
     @property
     def is_tied_to_rows(self) -> bool:

@@ -11,7 +11,7 @@ from reproof.expressions.values import Array, level_name
 
 @dataclass(frozen=True)
 class Adoption:
-    """The rows of a staggered design. Arrays have an entry for each row, unless they say not."""
+    """The data of a staggered design. Arrays have shape (n,), unless another is given."""
 
     y: Array
     x: Array
@@ -39,7 +39,7 @@ class Adoption:
         return np.asarray(np.searchsorted(self.times, cohort) - 1)
 
     def cells_of(self, rows: Array) -> tuple[Array, Array]:
-        """The cohort and time (cells, 2) of these rows' cells, and each of the rows' cell."""
+        """The distinct pairs of cohort and time (cells, 2) in these rows, and each row's pair."""
         cohorts, codes = np.unique(self.cohorts, return_inverse=True)
         count = len(self.times)
         keys, cell = np.unique(
@@ -55,11 +55,11 @@ class Cells(NamedTuple):
     """(cells, 2): the cohort and the time."""
     effects: Array
     influence: Array
-    """(units, cells): each unit's share in the estimates' errors."""
+    """(units, cells): the influence function, summed over each unit's rows."""
     sizes: Array
     """Each cell's weight in averages."""
     members: Array | None = None
-    """(units, cells): each unit's share in `sizes`, where their sampling error counts."""
+    """(units, cells): each unit's part of `sizes`, if the errors allow for estimating them."""
     k: int | None = None
     """The number of parameters, if the covariance takes a regression's small-sample factor."""
 

@@ -24,7 +24,7 @@ PROPENSITY_MODEL = Logit(formula="treated ~ covariates")
 def callaway_santanna(
     data: Adoption, not_yet: bool, is_varying: bool, adjustment: Adjustment, like_csdid: bool
 ) -> Cells:
-    """Every cell that has both treated and comparison units."""
+    """The effect ATT(g, t) for each cohort and period that has treated and comparison units."""
     row_of = np.full((len(data.times), len(data.cohorts)), -1)
     row_of[data.period, data.unit] = np.arange(len(data.y))
     is_seen, never = row_of >= 0, np.isinf(data.cohorts)
@@ -78,7 +78,8 @@ class _Comparison:
             outcome = least_squares(change * roots, x * roots[:, None])
             if np.isnan(outcome.root).any():
                 raise InputError(
-                    f"the covariates are collinear in the comparison for {quoted(name)}"
+                    f"the covariates are collinear among the comparison units of {quoted(name)}; "
+                    "use fewer covariates"
                 )
             change = change - x @ outcome.coefficients
         if has_propensity:
@@ -104,8 +105,8 @@ class _Comparison:
             if np.isnan(coefficients).any():
                 raise InputError(
                     f"the propensity score for {quoted(name)} cannot be fitted: the covariates are "
-                    "collinear, or tell the cohort from its comparison units perfectly; "
-                    "use fewer, or `adjustment: regression`"
+                    "collinear, or predict treatment perfectly (no overlap); "
+                    "use fewer covariates, or `adjustment: regression`"
                 )
             chance, variance, _ = Logit.inverse_link(x @ coefficients)
             root = least_squares(chance, x * np.sqrt(weights * variance)[:, None]).root

@@ -81,9 +81,11 @@ class Discontinuity(MatrixEstimator):
     def _check_keys(self) -> Self:
         for key in ("bandwidth_rule", "mass_points"):
             if self.bandwidth and getattr(self, key) != type(self).model_fields[key].default:
-                raise ValueError(f"`{key}` helps to choose a bandwidth, and `bandwidth` is given")
+                raise ValueError(
+                    f"`{key}` is for choosing a bandwidth, but `bandwidth` is given; remove one"
+                )
         if self.bias_bandwidth and not self.bandwidth:
-            raise ValueError("`bias_bandwidth` goes with `bandwidth`")
+            raise ValueError("`bias_bandwidth` needs `bandwidth` too")
         if self.derivative > self.order:
             raise ValueError("`derivative` cannot exceed `order`")
         if self.bootstrap:
@@ -118,7 +120,9 @@ class Discontinuity(MatrixEstimator):
 
         found = estimate(fit.coef, fit.se)
         if not (np.isfinite(found.coefficients).all() and np.isfinite(fit.se.to_numpy()).all()):
-            raise InputError("the jump cannot be estimated within this bandwidth")
+            raise InputError(
+                "the jump cannot be estimated within this bandwidth; widen it, or lower `order`"
+            )
         if not self.fuzzy:
             return found
         treatment = Term(self.fuzzy, (Component.plain(self.fuzzy),))
@@ -202,5 +206,7 @@ class Discontinuity(MatrixEstimator):
         for remark in [*printed.getvalue().splitlines(), *(one.message for one in caught)]:
             logging.getLogger("reproof").info("rdrobust: %s", remark)
         if self.cluster and min(fit.n_clust_l, fit.n_clust_r) <= self.order + 1:
-            raise InputError("too few clusters lie within the bandwidth to give a standard error")
+            raise InputError(
+                "too few clusters lie within the bandwidth to give a standard error; widen it"
+            )
         return fit

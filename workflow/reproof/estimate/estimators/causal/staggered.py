@@ -30,6 +30,7 @@ from reproof.spec.conventions import (
 )
 from reproof.spec.model import ColumnName
 
+NO_COMPARISON = "no treated unit can be compared with an untreated one, before and after adoption"
 KEYS_OF_A_METHOD = {
     "adjustment": "callaway_santanna",
     "base_period": "callaway_santanna",
@@ -38,14 +39,14 @@ KEYS_OF_A_METHOD = {
 
 
 class Effects(NamedTuple):
-    """All the terms of a fit."""
+    """The estimated effects: the averages, then those of each cohort in each period."""
 
     terms: list[Term]
     coefficients: Array
     influence: Array
     """(units, terms), already scaled by any small-sample factor."""
     before: list[int]
-    """The terms that parallel trends make zero."""
+    """The positions of the terms that are zero if trends are parallel."""
 
 
 class StaggeredAdoption(MatrixEstimator):
@@ -79,7 +80,7 @@ class StaggeredAdoption(MatrixEstimator):
     def _check_keys(self) -> Self:
         for key, method in KEYS_OF_A_METHOD.items():
             if getattr(self, key) != type(self).model_fields[key].default and self.method != method:
-                raise ValueError(f"`{key}` goes with `method: {method}`")
+                raise ValueError(f"`{key}` applies only to `method: {method}`")
         if "vcov" in self.model_fields_set and self.vcov != "robust":
             reason = ": its errors are clustered, by default by the study's `entity`"
             raise ValueError(self.unsupported(f"`vcov: {self.vcov}`") + reason)
@@ -102,16 +103,21 @@ class StaggeredAdoption(MatrixEstimator):
     def select(
         self, frame: Frame, sample: str, at: Place = nowhere, formula: Formula | None = None
     ) -> Design:
-        """Without the rows that can neither show an effect nor be compared with one that does."""
+        """Drop the periods that have no control units, and the units that are always treated."""
         design = design_of(self, select_sample(self, frame, sample, at, formula))
         with at("cohort"):
             data = self._adoption(design)
             if not data.is_treated.any():
-                raise InputError(f"no row is treated: {quoted(self.cohort)} is never reached")
+                raise InputError(
+                    f"no row is treated: {quoted(self.cohort)} must hold the period in which each "
+                    f"unit is first treated, in the units of {quoted(frame.time)}"
+                )
         is_comparison = ~data.is_treated if self._uses_not_yet else np.isinf(data.cohort)
         if not is_comparison.any():
             advice = "" if self._uses_not_yet else "; use `comparison: not_yet`"
-            raise InputError(f"every unit is treated at some time{advice}")
+            raise InputError(
+                f"every unit is treated at some time, so there is no control group{advice}"
+            )
         if self.method == "sun_abraham" and self._uses_not_yet:
             # Their regression compares with the last cohort, and so ends when that is treated.
             last = data.cohort[data.is_treated].max()
@@ -152,7 +158,7 @@ class StaggeredAdoption(MatrixEstimator):
         return replace(found, errors=f"clustered by {column}")
 
     def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
-        """A unit that is drawn twice has twice its weight, which leaves every method unchanged."""
+        """A unit that is drawn twice gets twice the weight, which is the same as two copies."""
         design = self.design(sample)
 
         def coefficients_of(counts: Array) -> Array:
@@ -171,8 +177,9 @@ class StaggeredAdoption(MatrixEstimator):
         given = as_number(design.column(self.cohort), self.cohort)
         if times[0] < 0 and (given == 0).any():
             raise InputError(
-                f"a cohort of 0 means never treated, but {quoted(time)} runs through 0; "
-                "add a constant to both, and leave the cohort missing where there is none"
+                f"a cohort of 0 means never treated, but 0 could also be a period of "
+                f"{quoted(time)}; add a constant to both columns so that all periods are positive, "
+                "and leave the cohort missing for units that are never treated"
             )
         cohort = np.where(np.isnan(given) | (given == 0), np.inf, given)
         cohorts = np.empty(len(names))
@@ -203,7 +210,7 @@ class StaggeredAdoption(MatrixEstimator):
             return float(np.sqrt(clusters / (clusters - 1) * (rows - 1) / max(rows - k, 1)))
 
         if not data.is_treated.any():
-            raise InputError("no treated row has a comparison")
+            raise InputError(NO_COMPARISON)
         cells = self._cells(data)
         averages = _averages(cells)
         means, influence = cells.averages(np.column_stack([*averages.values()]))
@@ -227,7 +234,7 @@ def _averages(cells: Cells) -> dict[Term, Array]:
     cohort, time = cells.keys.T
     event = np.round(time - cohort, 9)
     if not (after := event >= 0).any():
-        raise InputError("no treated row has a comparison")
+        raise InputError(NO_COMPARISON)
     found = {Term("att", label="Average effect on the treated"): after}
     found |= {_event_term(one): event == one for one in np.unique(event)}
     for kind, values in (("cohort", cohort), ("period", time)):

@@ -47,7 +47,7 @@ def imputation(data: Adoption, not_yet: bool) -> Cells:
 
 
 def leads(data: Adoption, count: int) -> tuple[Array, Array, Array, int]:
-    """Their test of trends: a regression on untreated rows, with dummies for the last `count`.
+    """The pre-trend test of imputation: untreated rows, with dummies for the last `count` leads.
 
     It returns the leads' event times, coefficients and influence, and the number of parameters.
     """
@@ -55,7 +55,8 @@ def leads(data: Adoption, count: int) -> tuple[Array, Array, Array, int]:
     times = np.unique(event[untreated & np.isfinite(event)])
     if count >= len(times):
         raise InputError(
-            f"`pretrends` must leave an earlier period, so it is at most {len(times) - 1}"
+            f"`pretrends` can be at most {len(times) - 1} in these data, since one period before "
+            "treatment must remain as the base"
         )
     times = times[-count:]
     rows = np.flatnonzero(untreated & (event >= times[0]))
@@ -109,9 +110,10 @@ class _TwoWay:
             labels = [*(names or []), *(f"period {t:g}" for t in data.times[1:]), *data.covariates]
             involved = [labels[j] for j in np.flatnonzero(np.abs(null).max(axis=0) > 1e-4)]
             cause = (
-                "a covariate that is fixed for each unit needs `method: callaway_santanna`"
+                "a covariate that is constant over time needs `method: callaway_santanna`"
                 if set(involved) <= set(data.covariates)
-                else "a cohort may lack its base period, or a period its comparison units"
+                else "check that each cohort is observed in its base period, and that each period "
+                "has comparison units"
             )
             raise InputError(f"the fixed effects leave {listed(involved)} unidentified; {cause}")
         self.bread = (axes / sizes) @ axes.T / np.outer(scale, scale)

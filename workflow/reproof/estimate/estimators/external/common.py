@@ -45,7 +45,7 @@ class ExternalEstimator(Estimator):
         return f"a model with `{self.estimator}` does not support {what}"
 
     def described(self, found: Estimate, outcome: str = "", errors: str = "") -> Estimate:
-        """The estimate with its outcome and its kind of errors. The model's own keys come first."""
+        """Add the outcome and the kind of errors. The model's keys override the arguments."""
         name = self.outcome or outcome
         structure = {name: Term(name, (Component.plain(name),))} | found.structure
         errors = self.errors or errors or UNDESCRIBED

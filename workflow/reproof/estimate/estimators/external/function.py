@@ -33,8 +33,8 @@ class ScriptFunction(ExternalEstimator):
     def _check_cluster(self) -> Self:
         if self.cluster and not self.bootstrap:
             raise ValueError(
-                "the function computes the standard errors, so cluster them there; "
-                "here `cluster` only tells a `bootstrap` what to resample"
+                "the function computes the standard errors, so cluster them there; in a model with "
+                "`function`, `cluster` only says which groups a `bootstrap` resamples"
             )
         return self
 
@@ -56,7 +56,7 @@ class ScriptFunction(ExternalEstimator):
 
     @staticmethod
     def _rows(sample: Sample) -> Any:
-        """The sample as a DataFrame. A level that it lacks would become an empty dummy."""
+        """The sample as a DataFrame, without unused levels, which would become empty dummies."""
         rows = sample.to_pandas()
         for name in rows.select_dtypes("category"):
             rows[name] = rows[name].cat.remove_unused_categories()

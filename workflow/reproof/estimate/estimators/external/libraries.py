@@ -27,7 +27,7 @@ STATISTICS = {
     "aic": ("aic",),
     "bic": ("bic_llf", "bic"),
 }
-# Those of the libraries' names for a covariance that mean one thing in all of them.
+# The libraries' names for kinds of covariance, with the words for a table's notes.
 ERRORS = {
     **dict.fromkeys(("nonrobust", "unadjusted", "iid"), "classical"),
     **{f"hc{kind}": f"heteroskedasticity-robust (HC{kind})" for kind in range(4)},
@@ -40,7 +40,7 @@ ROUNDING = 1e-6
 
 
 class Fitted(NamedTuple):
-    """What is taken from the user's fit."""
+    """The numbers read from the user's fitted model."""
 
     terms: list[Term]
     coefficients: Array
@@ -76,8 +76,8 @@ def read_fitted(returned: Any) -> Fitted:
     else:
         advice = "; call its fit()" if hasattr(returned, "fit") else ""
         raise InputError(
-            "return a fitted model of statsmodels, linearmodels or pyfixest, or a pair of "
-            f"coefficients and their covariance, not {type(returned).__name__}{advice}"
+            "the function must return a fitted model of statsmodels, linearmodels or pyfixest, or "
+            f"the coefficients and their covariance, not {type(returned).__name__}{advice}"
         )
     _check(found)
     return found
@@ -161,7 +161,7 @@ def _pyfixest(fit: Any) -> Fitted:
 
 
 def _degrees_of_freedom(intervals: Any, errors: Any) -> float | None:
-    """Those of the t distribution that gives the library's 95% intervals; None for the normal."""
+    """The degrees of freedom that give the library's 95% intervals, or None for the normal."""
     critical = np.nanmedian(np.diff(np.asarray(intervals))[:, 0] / np.asarray(errors) / 2)
     if not critical > critical_value(None) + 1e-8:
         return None

@@ -100,7 +100,8 @@ def _read(source: DataFile, root: Path) -> pd.DataFrame:
     dataset = read_data(source, root)
     if lacking := [name for name in REQUIRED if name not in dataset.names]:
         raise InputError(
-            f"needs the columns term, estimate and std.error, and lacks {listed(lacking)}"
+            f"a results file needs the columns term, estimate and std.error, and this one lacks "
+            f"{listed(lacking)}"
         )
     for name in dataset.faults.keys() & {*NUMERIC, EQUATION} - {"term"}:
         raise dataset.faults[name]
@@ -112,11 +113,13 @@ def _read(source: DataFile, root: Path) -> pd.DataFrame:
             raise InputError(f"{quoted(name)} must hold numbers: {listed(table[name].dropna())}")
     table = table[table["estimate"].notna()]
     if table.empty or table["term"].isna().any():
-        raise InputError("has no estimate" if table.empty else "has an estimate without a term")
+        raise InputError(
+            "the file has no estimate" if table.empty else "a row has an estimate without a term"
+        )
     if (table["std.error"] < 0).any():
-        raise InputError("has a negative std.error")
+        raise InputError("a row has a negative std.error")
     if "p.value" in table and not table["p.value"].dropna().between(0, 1).all():
-        raise InputError("has a p.value that is not between 0 and 1")
+        raise InputError("a row has a p.value that is not between 0 and 1")
     return table
 
 

@@ -70,8 +70,9 @@ class TwoStepGmm(InstrumentalVariables):
         weight_root = gram_root(variance, WORST_CONDITION)
         if not np.abs(weight_root).max() * np.sqrt(variance.max()) < WORST_CONDITION:
             raise InputError(
-                "the moments' covariance is singular, so `gmm` has no weight matrix; it needs more "
-                "clusters than instruments and controls, and no dummy for a single row or cluster"
+                "the covariance of the moment conditions is singular, so GMM has no weight matrix; "
+                "it needs more clusters than instruments and controls, and no dummy that marks a "
+                "single row or cluster"
             )
         z = z @ weight_root
         found = least_squares(z.T @ data.y, z.T @ data.x)

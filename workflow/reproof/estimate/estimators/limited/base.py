@@ -44,7 +44,7 @@ class Evaluation(NamedTuple):
 
 
 class NoMaximumError(InputError):
-    """The likelihood rises for ever as the regressors' coefficients move in one direction."""
+    """The likelihood keeps rising as the coefficients move in one direction (separation)."""
 
     def __init__(self, direction: Array) -> None:
         super().__init__("the likelihood has no maximum")
@@ -63,13 +63,13 @@ class Likelihood(ABC):
     def __init__(self, y: Array, x: Array) -> None:
         self.y, self.k = y, x.shape[1]
         self.basis = least_squares(y, x).root * np.sqrt(len(x))
-        """It turns coefficients of `self.x` into those of the regressors as given."""
+        """The matrix (k, k) that turns coefficients of `self.x` into those of the given `x`."""
         self.x = (self.basis.T @ x.T).T
         """The regressors, made orthonormal, and stored by column for speed."""
 
     @abstractmethod
     def evaluate(self, parameters: Array, shares: Array) -> Evaluation:
-        """`shares` (units,) are the weights, and sum to 1."""
+        """The log-likelihood and its derivatives. `shares` (units,) are weights that sum to 1."""
 
     def start(self, shares: Array) -> Array:
         """The starting values."""
@@ -104,7 +104,7 @@ class Likelihood(ABC):
 
 
 class MaximumLikelihood(MatrixEstimator):
-    """A model with parameters besides one index. Errors use the observed information."""
+    """An estimator that maximises a `Likelihood`. Its errors use the observed information."""
 
     options = ("cluster", "weights", "frequency")
     covariances: ClassVar[tuple[Vcov, ...]] = ("classical", "hc0", "hc1", "hac")
@@ -122,7 +122,7 @@ class MaximumLikelihood(MatrixEstimator):
 
     @abstractmethod
     def terms(self, design: Design) -> list[Term]:
-        """What `Likelihood.reported` gives, in its order."""
+        """The terms whose values `Likelihood.reported` returns, in the same order."""
 
     def units(self, design: Design) -> Array:
         """The position of one row for each independent contribution to the likelihood."""
@@ -171,7 +171,7 @@ class MaximumLikelihood(MatrixEstimator):
         return replace(make_estimate(self, design, terms, values, root, statistics), df=df)
 
     def total_weight(self, sample: Sample) -> float:
-        """What turns the average log-likelihood into the reported one."""
+        """The sum of the weights, by which the average log-likelihood is multiplied."""
         return sample.n if sample.row_weights is None else float(sample.row_weights.sum())
 
     def refitter(self, sample: Sample, estimate: Estimate) -> Refit:
@@ -195,9 +195,9 @@ class MaximumLikelihood(MatrixEstimator):
             return InputError(f"the {self.estimator} fit did not converge; {advice}")
         verb = "predicts" if len(names) == 1 else "together predict"
         return InputError(
-            f"separation: {listed(names)} {verb} perfectly whether {quoted(design.outcome.name)} "
-            "takes some value, in some or all rows, so no finite estimate exists; drop the term "
-            "or those rows, or merge rare categories"
+            f"separation: {listed(names)} {verb} {quoted(design.outcome.name)} perfectly in some "
+            "or all rows, so no finite estimate exists; drop the term or those rows, or merge rare "
+            "categories"
         )
 
 

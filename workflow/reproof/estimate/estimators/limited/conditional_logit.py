@@ -25,7 +25,10 @@ from reproof.spec.model import ColumnName
 
 
 class ConditionalLikelihood(Likelihood):
-    """Its units are the groups, numbered from 0. Groups of one shape are computed at once."""
+    """The likelihood of each group's outcomes given their sum.
+
+    `groups` (n,) has codes from 0. Groups with the same size and sum are computed as one block.
+    """
 
     def __init__(self, y: Array, x: Array, groups: Array) -> None:
         sizes, ones = np.bincount(groups), np.bincount(groups, y).astype(int)
@@ -87,7 +90,7 @@ class ConditionalLogit(MaximumLikelihood):
     def select(
         self, frame: Frame, sample: str, at: Place = nowhere, formula: Formula | None = None
     ) -> Design:
-        """The groups whose outcome varies. They count as absorbed effects in the checks of rank."""
+        """Keep the groups whose outcome varies. Collinearity is judged within groups."""
         rows = select_sample(self, frame, sample, at, formula)
         groups = rows.codes(self.group)
         rows = replace(rows, absorbed=[groups])

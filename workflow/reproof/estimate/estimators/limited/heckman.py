@@ -78,7 +78,10 @@ class Heckman(Estimator):
             rows = rows.keeping(np.flatnonzero(is_usable), f"missing {name}")
         if not is_selected[rows.rows].any():
             outcome = quoted(formula.outcome.name)
-            raise InputError(f"no selected row has {outcome} and all its regressors")
+            raise InputError(
+                f"no selected row has {outcome} and all its regressors; check that "
+                "the outcome of `selection` is 1 in the rows where it is observed"
+            )
         return replace(rows, formula=formula)
 
     def fit(self, sample: Sample) -> Estimate:
@@ -150,7 +153,7 @@ class _TwoSteps:
         """The probit's regressors, in the basis where its covariance is the identity."""
         self.probit_scores = z * (choice.counts * slope)[:, None]
         self.x = np.column_stack([outcome.x, slope[self.is_selected]])
-        """In a selected row, the probit's slope is the inverse Mills ratio."""
+        """The regressors and the inverse Mills ratio, which is the probit's score where y = 1."""
         self.delta = curvature[self.is_selected]
         """Minus that ratio's derivative in the probit's index."""
         self.solution = _second_step(outcome, self.x[:, -1], outcome.counts)

@@ -66,7 +66,7 @@ class Multinomial(CategoryModel):
         for spelling in (self.base, codes.get(self.base), self.base.removesuffix(".0")):
             if spelling in names:
                 return names.index(spelling)
-        raise unknown(f"`base` level of {design.outcome.name} in these rows", self.base, names)
+        raise unknown(f"`base` level of {design.outcome.name}", self.base, names)
 
 
 def log_probabilities(coefficients: Array, x: Array, base: int) -> Array:

@@ -32,7 +32,7 @@ STIRLING = {1: 1 / 12, 3: -1 / 360, 5: 1 / 1260, 7: -1 / 1680}
 
 
 class NegativeBinomialLikelihood(Likelihood):
-    """The last parameter is the log of alpha, which is -inf for counts with no overdispersion."""
+    """The NB2 likelihood. Its last parameter is log(alpha): -inf if there is no overdispersion."""
 
     def __init__(self, y: Array, x: Array, offset: Array, poisson: Poisson) -> None:
         super().__init__(y, x)

@@ -44,7 +44,7 @@ NORMAL = Distribution(
 
 
 class OrderedLikelihood(CategoryLikelihood):
-    """Its parameters are the slopes, then the cut points for centred regressors."""
+    """The ordered likelihood. Its parameters are the slopes, then cut points for centred `x`."""
 
     def __init__(self, y: Array, x: Array, errors: Distribution) -> None:
         self.centre, self.errors = x.mean(axis=0), errors

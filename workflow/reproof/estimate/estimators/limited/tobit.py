@@ -27,7 +27,7 @@ from reproof.spec.conventions import STATA_LIKELIHOOD
 
 
 class TobitLikelihood(Likelihood):
-    """In Olsen's parameters, b / sigma and 1 / sigma, in which it is concave.
+    """The tobit likelihood in Olsen's parameters, b / sigma and 1 / sigma, where it is concave.
 
     `side` is 1 in rows censored from below, -1 in those censored from above, and otherwise 0. The
     outcome is replaced by its standardised least-squares residual, so its units do not matter.
@@ -39,7 +39,7 @@ class TobitLikelihood(Likelihood):
         residuals = y - self.x @ self.least_squares
         self.scale = np.sqrt(np.mean(residuals**2))
         if not self.scale > 1e-13 * np.abs(y).max():
-            raise InputError("least squares fits exactly, which leaves no variance to estimate")
+            raise InputError("least squares fits exactly, so `sigma` cannot be estimated")
         self.columns = np.vstack([-self.x.T, residuals / self.scale]).T
 
     def evaluate(self, parameters: Array, shares: Array) -> Evaluation:
@@ -105,7 +105,10 @@ class Tobit(MaximumLikelihood):
 
     def likelihood(self, design: Design) -> Likelihood:
         if (side := self._side(design.y)).all():
-            raise InputError(f"the outcome {quoted(design.outcome.name)} is censored in every row")
+            raise InputError(
+                f"the outcome {quoted(design.outcome.name)} is censored in every row; "
+                "check `lower` and `upper`"
+            )
         return TobitLikelihood(np.clip(design.y, self.lower, self.upper), design.x, side)
 
     def terms(self, design: Design) -> list[Term]:

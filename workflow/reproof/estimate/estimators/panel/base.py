@@ -41,7 +41,7 @@ class PanelEstimator(MatrixEstimator):
 
     @model_validator(mode="after")
     def _check_resampling(self) -> Self:
-        refuse_pairs(self, "<the entity column>")
+        refuse_pairs(self, "<entity column>")
         return self
 
 

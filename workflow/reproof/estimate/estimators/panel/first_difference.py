@@ -24,7 +24,7 @@ from reproof.spec.model import EVERY_VCOV
 
 
 class FirstDifference(FixedTransformation):
-    """No difference spans a gap in time. An intercept is a common trend in the levels."""
+    """Least squares on changes. None spans a gap in time, and the intercept is a common trend."""
 
     estimator: Literal["first_difference"] = "first_difference"
 
@@ -42,7 +42,10 @@ class FirstDifference(FixedTransformation):
         assert rows.timeline is not None
         is_alone = (rows.timeline.earlier(1) < 0) & (rows.timeline.earlier(-1) < 0)
         if is_alone.all():
-            raise InputError("no entity has complete rows one period apart; set `time_step`")
+            raise InputError(
+                "no entity has complete rows one period apart; if a period is longer than one "
+                "unit of `time`, set `time_step`"
+            )
         rows = rows.keeping(np.flatnonzero(~is_alone), "no adjacent period")
         return self.without_collinear(design_of(self, rows))
 

@@ -81,7 +81,9 @@ def _variances(entities: Entities, copies: Array) -> tuple[float, float]:
     if count <= between_rank:
         raise InputError(f"{count:g} entities are too few for random effects with these regressors")
     if np.sqrt(within) <= NEGLIGIBLE * entities.lengths[-1]:
-        raise InputError("the outcome has no unexplained variation within entities; use `between`")
+        raise InputError(
+            "the outcome has no unexplained variation within entities; use `estimator: between`"
+        )
     noise, harmonic_size = within / within_df, count / (copies @ (1 / entities.sizes))
     return max(between / (count - between_rank) - noise / harmonic_size, 0), noise
 
