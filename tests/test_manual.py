@@ -1,9 +1,6 @@
-"""The manual is run, not only read."""
+"""The manual's links and reference examples work. test_walks.py follows its walks."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +12,8 @@ import reproof
 from reproof.expressions.signatures import CATEGORICAL, FUNCTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = sorted(path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md"))
+CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
 BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -32,29 +31,21 @@ def words_in_code(text):
     )
 
 
-def test_the_tutorial_to_the_letter(tmp_path):
-    """Shell blocks run, a block under a file's name is saved, and text blocks are what is printed.
+@pytest.mark.parametrize("name", [*PAGES, "../README.md", "../CHANGELOG.md"])
+def test_every_link_leads_to_a_file_and_a_heading(name):
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", CODE.sub("", page(name))):
+        path, _, anchor = link.partition("#")
+        target = (DOCS / name).parent / path if path else DOCS / name
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", target.read_text("utf-8")))
+            anchors = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in anchors, link
 
-    The one `console` block installs reproof, which test_install.py does.
-    """
-    folder, printed = tmp_path, ""
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for file, language, text in BLOCK.findall(page("tutorial.md")):
-        if language == "sh":
-            shell = ["bash", "-eo", "pipefail", "-c", f"exec 2>&1\n{text}pwd"]
-            done = subprocess.run(
-                shell, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
-            )
-            assert done.returncode == 0, done.stdout
-            printed, folder = " ".join(done.stdout.split()), Path(done.stdout.splitlines()[-1])
-        elif language == "text":
-            for line in text.splitlines():
-                assert " ".join(line.split()) in printed
-        elif language != "console":
-            (folder / file).write_text(text, "utf-8")
-    assert (folder / "results/paper.pdf").read_bytes().startswith(b"%PDF")
-    paper = re.sub(r"<[^>]*>", "", (folder / "results/paper.html").read_text("utf-8"))
-    assert "as the instrument it adds 0.132" in " ".join(paper.split())
+
+def test_the_index_lists_every_page():
+    listed = re.findall(r"\]\(([^)#]+)", page("README.md"))
+    assert set(PAGES) - set(listed) == {"README.md"}
 
 
 def test_the_python_example(tmp_path, monkeypatch, capsys):
