@@ -32,6 +32,8 @@ class Compiled(NamedTuple):
     pdf: bytes
     read: list[str]
     """From the project's root, or in full for any that lie outside it."""
+    installed: list[str]
+    """The files of the TeX installation, which `read` leaves out."""
 
 
 def compile_document(documents: Documents, document: str, date: datetime.date) -> Compiled:
@@ -53,7 +55,7 @@ def compile_document(documents: Documents, document: str, date: datetime.date) -
             _latexmk(project, root, source, f"{needed[1].lower()}latex", date, log)
         if not (pdf := root / source.with_suffix(".pdf")).exists():
             raise InputError("the document has no pages")
-        return Compiled(pdf.read_bytes(), _files_read(project, root, source, given))
+        return Compiled(pdf.read_bytes(), *_files_read(project, root, source, given))
 
 
 def date_of_first_build(project: Project) -> datetime.date:
@@ -128,17 +130,23 @@ def _latexmk(
         raise first_error(project, source, transcript, others, log)
 
 
-def _files_read(project: Project, root: Path, source: Path, given: set[Path]) -> list[str]:
-    """From latexmk's database, which covers BibTeX and Biber as well as TeX."""
-    read = {source.as_posix()}
+def _files_read(
+    project: Project, root: Path, source: Path, given: set[Path]
+) -> tuple[list[str], list[str]]:
+    """The user's files and TeX's own, from latexmk's database, which also covers BibTeX's."""
+    read, installed = {source}, set[Path]()
     for name in SOURCE.findall(tex.read_if_written(root / source.with_suffix(".fdb_latexmk"))):
         path = Path(os.path.normpath(root / source.parent / name))
         if path.is_relative_to(root):
             inside = path.relative_to(root)
             if given.intersection((inside, *inside.parents)):
-                read.add(inside.as_posix())
+                read.add(inside)
         elif path.is_relative_to(project.root.resolve()):
-            read.add(path.relative_to(project.root.resolve()).as_posix())
-        elif not OF_THE_SYSTEM.search(path.as_posix()):
-            read.add(path.as_posix())
-    return sorted(file for file in read if (project.root / file).is_file())
+            read.add(path.relative_to(project.root.resolve()))
+        else:
+            (installed if OF_THE_SYSTEM.search(path.as_posix()) else read).add(path)
+
+    def existing(paths: set[Path]) -> list[str]:
+        return sorted(path.as_posix() for path in paths if (project.root / path).is_file())
+
+    return existing(read), existing(installed)

@@ -136,11 +136,12 @@ def latex_package(plan: Plan, job: Job) -> None:
 
 
 def document(plan: Plan, job: Job) -> None:
-    from reproof.documents.latexmk import compile_document, date_of_first_build
+    from reproof.documents.latexmk import date_of_first_build
+    from reproof.documents.reuse import compile_if_changed
 
     given = _config(plan).date
     date, started = given or date_of_first_build(plan.project), time.time_ns()
-    compiled = compile_document(plan.documents, plan.documents.pdfs[job.outputs[0]], date)
+    compiled = compile_if_changed(plan.documents, plan.documents.pdfs[job.outputs[0]], date)
     job.output.write_bytes(compiled.pdf)
     job.note_read(compiled.read, started)
     if not given:
