@@ -173,6 +173,22 @@ def test_a_correlation_beyond_one_is_cut_back(firms, fit):
     assert (found["rho"], found["sigma"]) == (1, found["mills/estimate"])
 
 
+def test_a_level_and_a_regressor_may_share_a_name(firms, fit):
+    rows = firms.assign(bus=firms.x, train=firms.z2)
+    derived = {"one": "`bus:train`", "other": "`train:bus`"}
+    found = fit(rows, "mode ~ bus + train", estimator="multinomial", base="car", derived=derived)
+    assert found["one/estimate"] == found["bus:train/estimate"]
+    assert found["other/estimate"] == found["train:bus/estimate"]
+
+
+def test_a_heckman_draw_whose_probit_has_no_maximum_is_missing(firms, results_of):
+    fit = results_of(firms, models={"m": MODELS["heckman"]}).fit("m")
+    is_selected = fit.model.designs(fit.sample)["selection"].y
+    drawn = fit.model.refitter(fit.sample, fit.estimate)(np.array([is_selected, is_selected**0]))
+    assert np.isnan(drawn[0]).all()
+    assert drawn[1] == pytest.approx(fit.estimate.coefficients)
+
+
 @pytest.mark.parametrize(
     ("estimator", "keys", "cause"),
     [

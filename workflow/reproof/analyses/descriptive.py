@@ -16,7 +16,7 @@ from reproof.expressions.parser import parse
 from reproof.expressions.tree import Node
 from reproof.expressions.values import Array, Value, encode, level_name
 from reproof.keyed import canonical, under, unknown_key
-from reproof.spec.exhibits.tables import DataTable
+from reproof.spec.exhibits.tables import CorrelationTable, DataTable, SummaryTable
 from reproof.spec.source import DataFile
 
 SUMMARIES = {"n": "count", "mean": "mean", "sd": "sd", "min": "min", "max": "max"}
@@ -103,7 +103,9 @@ def descriptive_statistics(study: StudyView, frames: Mapping[DataFile, Frame]) -
     return found
 
 
-def _table_numbers(study: StudyView, table: DataTable, frame: Frame) -> Iterator[tuple[str, Array]]:
+def _table_numbers(
+    study: StudyView, table: SummaryTable | CorrelationTable, frame: Frame
+) -> Iterator[tuple[str, Array]]:
     """The keys and values of a summary or correlation table."""
     columns = {name: number(frame.expression(name), frame) for name in table.variables}
     describe = _summaries if table.kind == "summary" else _correlations

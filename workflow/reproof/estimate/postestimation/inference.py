@@ -152,6 +152,9 @@ class Coefficients(Scope):
         )
 
     def _index(self, name: str) -> int | None:
+        # In a multinomial model, `bus:car` and `car:bus` are different terms.
+        if name in self.terms:
+            return self.terms.index(name)
         spellings = [_spelling(term) for term in self.terms]
         return spellings.index(_spelling(name)) if _spelling(name) in spellings else None
 
