@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 
 from reproof.estimate.estimators.registry import ESTIMATORS, estimator_class
 from reproof.spec.config import Config
+from reproof.spec.conventions import LINEAR_CONVENTIONS, ConventionKeys
 from reproof.spec.document import Section
 from reproof.spec.source import Provenance
 from reproof.study.json_schema import REPEATABLE, descriptions
@@ -98,12 +99,14 @@ def key_table(section: type[Section], links: Links) -> str:
             raise SystemExit(f"{section.__name__}.{key} needs a docstring")
         meaning, _, default = description.partition(" Default: ")
         value = value_type(field.annotation, links) + bounds(field.metadata)
+        if section is ConventionKeys and hasattr(LINEAR_CONVENTIONS, key):
+            default = f"`{getattr(LINEAR_CONVENTIONS, key)}`"
         rows.append([f"`{key}`", value, default.removesuffix(".") or default_of(field), meaning])
     more = [links[base] for base in listed_bases(section, links)]
     more += ["[`for_each`](#for_each)"] if issubclass(section, REPEATABLE) else []
     main_key = getattr(section, "main_key", None)
-    notes = [f"Short form: the value of `{main_key}` alone."] if main_key else []
-    notes += [f"More keys: {' · '.join(more)}."] if more else []
+    notes = [f"If you need only `{main_key}`, you can write just its value."] if main_key else []
+    notes += [f"It also takes the keys under: {', '.join(more)}."] if more else []
     return f"{table(['Key', 'Value', 'Default', 'Meaning'], rows)}\n\n{' '.join(notes)}".strip()
 
 

@@ -53,7 +53,7 @@ def test_a_specification_that_cannot_be_fitted_is_counted_with_its_cause(run_stu
         ("term: twise", "did you mean 'twice'"),
         ("term: x, controls: [aa]", "unknown column 'aa'"),
         ("term: x, variables: {b: [1, 2]}", "does not depend on 'b'"),
-        ("term: x, covariances: [hac]", "go together"),
+        ("term: x, covariances: [hac]", "needs the number of lags"),
     ],
 )
 def test_a_mistake_is_refused(run_study, choices, cause):

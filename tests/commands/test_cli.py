@@ -85,7 +85,7 @@ def test_schema_prints_the_file_that_a_project_starts_with(project, command):
         ("numbers example.yaml", "did you mean config/studies/example.yaml?"),
         ("numbers ~draft.yaml", "no such file"),
         ("numbers config", "is a folder"),
-        ("numbers data/raw/wage.csv", "expected keys with values"),
+        ("numbers data/raw/wage.csv", "expected `key: value` pairs"),
         ("numbers Makefile/study.yaml", "no such file"),
         (f"numbers {'x' * 300}.yaml", "too long"),
         ("show example tabels", "did you mean 'tables'?"),

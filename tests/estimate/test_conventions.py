@@ -116,7 +116,7 @@ def test_a_study_s_command_gives_way_to_stata_s_own(ragged, results_of):
         ),
         ({"cluster_factor": "none"}, "needs `cluster`"),
         ({"separation": "drop"}, "needs a logit"),
-        ({"percentiles": "average"}, "for the whole study"),
+        ({"percentiles": "average"}, "to the whole study"),
         ({"absorb": "size"}, "no row is left|too few"),
     ],
 )

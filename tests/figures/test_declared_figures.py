@@ -246,7 +246,7 @@ def test_a_fault_in_a_script_names_its_line(draw):
         ("{kind: scatter, x: name, y: y}", "holds text"),
         ("{kind: scatter, x: x, y: log(-x)}", "no row is left"),
         ("{kind: scatter, x: z, y: y, log: x}", "logarithmic"),
-        ("{kind: scatter, x: x, y: y, x_range: [1, 1]}", "two different ends"),
+        ("{kind: scatter, x: x, y: y, x_range: [1, 1]}", "two different numbers"),
         ("{kind: scatter, x: x, y: y, lines: {y: nothing}}", "unknown key"),
         (r"{kind: scatter, x: x, y: y, x_label: '\(\nosuch\)'}", "nosuch"),
         ("{kind: scatter, x: x, y: x, log: x, x_range: [0, 5]}", "above zero"),

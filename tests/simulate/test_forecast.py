@@ -101,7 +101,7 @@ def test_intervals_cover_as_they_claim(run, keys):
         ("on: all", "y ~ lprice", "80 rows of 'all' were fitted"),
         ("on: lat", "y ~ lprice", "did you mean 'late'"),
         ("on: late", "y ~ C(floor(year / 10))", "no fitted row has '200'"),
-        ("on: late, draws: 99", "y ~ lprice", "draws nothing"),
+        ("on: late, draws: 99", "y ~ lprice", "needs `regressors`"),
         ("on: late, regressors: {price: drift}", "y ~ lprice + w + year", "how to forecast 'w':"),
         ("on: late, regressors: {price: drift}", "y ~ price + lag(y)", "how to forecast 'y':"),
         ("on: late, regressors: {prise: drift}", "y ~ price", "did you mean 'price'"),

@@ -43,6 +43,11 @@ def test_extends_takes_every_key_that_a_model_does_not_set():
     ]
 
 
+def test_a_bootstrap_can_be_switched_on_from_python():
+    content = {"data": "d.csv", "models": {"m": {"formula": "y ~ x", "bootstrap": True}}}
+    assert Study.from_document(Document.of(content, "<study>")).models["m"].bootstrap
+
+
 def test_merged_keys_give_way_to_earlier_ones_and_to_a_mapping_s_own():
     text = "a: &a {p: 1, q: 1}\nb: &b {q: 2, r: 2, s: 2}\nc: {s: 3, <<: [*a, *b]}"
     assert Document.parse(text, "f").content["c"] == {"p": "1", "q": "1", "r": "2", "s": "3"}
@@ -62,11 +67,22 @@ def test_merged_keys_give_way_to_earlier_ones_and_to_a_mapping_s_own():
         ("  iv:\n    vcov: hc1", 7, "'formula' is missing"),
         ("  OLS: {formula: y ~ x}", 7, "differs from 'ols' only in case"),
         ("\tvcov: hc1", 7, "indent with spaces"),
-        ("values:\n  v: `ols/all/n` / 2", 8, "quote a value that starts with `"),
-        ("title: Wages: a study", 7, "quote a value that holds ': '"),
+        ("values:\n  v: `ols/all/n` / 2", 8, "quotes around a value that starts with `"),
+        ("title: Wages: a study", 7, "quotes around a value that contains a colon"),
         ('title: "\\(x\\)"', 7, "single quotes around text with a backslash"),
-        ("title: * marks significance", 7, "a value that starts with !, & or *"),
-        ("  iv:\n    formula: {y} ~ x", 8, "quotes around text that starts with {"),
+        ("title: * marks significance", 7, "a value that starts with *"),
+        ("  iv:\n    formula: {y} ~ x", 8, "quotes around a value that starts with {"),
+        ("title: 'Wages\nlabels: {}", 7, "the quotation mark ' is never closed"),
+        ("title: 'Wages' in 1976", 7, "one pair of quotes around the whole value"),
+        ("    absorb: [state\ntitle: Wages", 8, "the [ on line 7 may not be closed"),
+        ("    vcov hc1\ntitle: Wages", 7, "expected `key: value`"),
+        ("---\ntitle: Wages", 7, "starts a second document"),
+        ("title: {y}", 7, 'quotes around a value in braces, as in "{y}"'),
+        ("variables:\n  a = log(x)", 7, "expected `key: value` pairs, not 'a = log(x)'"),
+        ("    cluster: [a, b, c]", 7, "expected at most 2 items, not 3"),
+        ("    samples: []", 7, "cannot be empty"),
+        ("figures: {f: {kind: line, y: y, x_range: [1]}}", 7, "expected two numbers"),
+        ("figures: {f: {kind: histogram, bootstrap: x}}", 7, "expected <model>/<sample>/<term>"),
         ("   vcov: hc1", 7, "check the indentation"),
         ("    vcov: hac\n    lags: two", 8, "expected a whole number, not 'two'"),
         ("    vcov: hac\n    lags: -1", 8, "expected at least 0, not '-1'"),

@@ -91,7 +91,7 @@ def test_a_variable_that_is_constant_within_strata_gets_no_test(trial):
     [
         (f"{USUAL}, by: age", "compares 2 to 12 groups"),
         (f"{USUAL}, by: arm, control: contrl", "did you mean 'control'"),
-        (f"{USUAL}, by: arm, cluster: village, vcov: hc3", "cannot apply"),
+        (f"{USUAL}, by: arm, cluster: village, vcov: hc3", "cannot be combined"),
         ("kind: balance, by: arm", "either `variables` or `panels`"),
         ("kind: balance, by: treated, variables: village", "holds text"),
         ("kind: balance, by: treated, variables: 'where(treated, age)'", "whole group 'treated=0'"),

@@ -8,7 +8,8 @@ import numpy as np
 from reproof.estimate.estimators.base import Estimator
 from reproof.estimate.estimators.toolkit import make_estimate, with_common_statistics
 from reproof.estimate.terms import Term
-from reproof.spec.model import LIKELIHOOD_CONVENTIONS, ColumnName
+from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS
+from reproof.spec.model import ColumnName
 
 
 class GroupGap(Estimator):

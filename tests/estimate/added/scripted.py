@@ -6,7 +6,7 @@ from reproof.estimate.estimators.base import Estimator
 from reproof.estimate.estimators.toolkit import make_estimate
 from reproof.estimate.postestimation.inference import square_root
 from reproof.estimate.terms import Term
-from reproof.spec.model import LINEAR_CONVENTIONS
+from reproof.spec.conventions import LINEAR_CONVENTIONS
 
 
 class Scripted(Estimator):

@@ -3,11 +3,18 @@
 import datetime
 import posixpath
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
 from reproof.spec.document import Document, OneOrMany, Section
+from reproof.spec.messages import expecting
+
+Date = Annotated[
+    datetime.date,
+    Field(ge=datetime.date(1970, 1, 1)),
+    expecting("a date from 1970 on, written as YYYY-MM-DD"),
+]
 
 
 class Part(Section):
@@ -41,7 +48,7 @@ class Config(Section):
     """The program that typesets the paper. `auto` uses pdflatex if installed, or else Typst."""
     documents: OneOrMany[str] = Field(default_factory=list)
     """Your own LaTeX documents. Each is compiled into `results/paper.documents/`."""
-    date: datetime.date | None = Field(None, strict=False, ge=datetime.date(1970, 1, 1))
+    date: Date | None = None
     """What `\\today` prints in those documents, as YYYY-MM-DD.
     Default: the day of their first build."""
     skip_private: bool = False
@@ -61,6 +68,7 @@ class Config(Section):
         return [path.as_posix() for path in paths]
 
     def ordered(self, studies: list[str]) -> list[str]:
+        """The studies in the order of `parts`, and then the others by name."""
         placed = [name for part in self.parts for name in part.studies if name in studies]
         return list(dict.fromkeys([*placed, *sorted(studies)]))
 

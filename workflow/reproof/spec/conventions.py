@@ -59,8 +59,8 @@ class ConventionKeys(Section):
     weight_scaling: WeightScaling | None = None
     """Whether a linear model uses `weights` as given, or rescales them to a mean of 1."""
     percentiles: Percentiles | None = None
-    """Whether summary tables and `values` interpolate percentiles, as R does, or follow Stata's
-    `summarize`. Set it for the whole study, not in a model."""
+    """In summary tables and `values`, `interpolate` follows R and `average` follows Stata's
+    `summarize`. Set it for the whole study, not in a model. Default: `interpolate`."""
     dummy_effects: DummyEffects | None = None
     """Whether the marginal effect of a 0/1 column not written as `C(x)` is the change from 0 to 1
     or a derivative."""

@@ -10,8 +10,9 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
-from reproof.errors import InputError, located, quoted, unknown
-from reproof.spec.messages import cause_of, syntax_error
+from reproof.errors import InputError, located, quoted
+from reproof.spec.messages import cause_of, unknown_key
+from reproof.spec.yaml_errors import syntax_error
 
 LARGEST_FILE = 2_000_000
 MOST_VALUES = 200_000
@@ -48,10 +49,9 @@ class Section(BaseModel):
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        known = [declared.alias or name for name, declared in cls.model_fields.items()]
         for key in given:
-            if key not in known:
-                context = {"key": key, "cause": unknown("key", str(key), known).cause}
+            if key not in cls.model_fields:
+                context = {"key": key, "cause": unknown_key(str(key), cls.model_fields)}
                 raise PydanticCustomError("unknown_key", "{cause}", context)
         return {key: value for key, value in given.items() if value is not None}
 
@@ -89,7 +89,9 @@ class Document:
     def read(cls, path: Path) -> "Document":
         try:
             if path.stat().st_size > LARGEST_FILE:
-                raise InputError(f"larger than the limit of {LARGEST_FILE:,} bytes", path)
+                raise InputError(
+                    f"the file is larger than the limit of {LARGEST_FILE:,} bytes", path
+                )
             return cls.parse(path.read_bytes(), path)
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}", path) from None
@@ -103,7 +105,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             raise syntax_error(error, text, file) from None
         except yaml.YAMLError:
-            raise InputError("is not text in UTF-8; save it as UTF-8", file) from None
+            cause = "the file is not UTF-8 text, or has control characters; save it as UTF-8"
+            raise InputError(cause, file) from None
         document.content = document._to_python(root, ()) if root else {}
         return document
 
@@ -142,6 +145,7 @@ class Document:
             raise InputError(cause_of(error), self.file, self.place(address)) from None
 
     def _check_events(self, text: bytes | str) -> None:
+        """Refuse deep nesting and tags, before the file is composed into a tree."""
         depth = 0
         for event in yaml.parse(text, Loader=yaml.CBaseLoader):
             if isinstance(event, yaml.CollectionStartEvent):
@@ -150,7 +154,8 @@ class Document:
                 depth -= 1
             # The composer recurses in C, where too deep a file would crash the process.
             if depth > DEEPEST_NESTING:
-                raise InputError(f"nested past the limit of {DEEPEST_NESTING} levels", self.file)
+                cause = f"the file is nested deeper than the limit of {DEEPEST_NESTING} levels"
+                raise InputError(cause, self.file)
             # YAML would take the ! of `! missing(x)` for a tag, and drop it.
             if getattr(event, "tag", None) and event.start_mark:
                 cause = "put quotes around a value that starts with !, or write `not`"
@@ -167,6 +172,7 @@ class Document:
         return [self._to_python(item, (*address, index)) for index, item in enumerate(node.value)]
 
     def _count(self, node: yaml.Node, address: Address) -> None:
+        """Refuse a small file whose aliases expand to a huge one."""
         self._values += 1
         self._characters += len(node.value) + len(str(address[-1:]))
         for count, limit, unit in (
@@ -175,7 +181,7 @@ class Document:
             (len(address), DEEPEST_NESTING, "levels"),
         ):
             if count > limit:
-                cause = f"expands, with any aliases, past the limit of {limit:,} {unit}"
+                cause = f"with its aliases expanded, the file exceeds the limit of {limit:,} {unit}"
                 raise InputError(cause, self.file)
 
     def _mapping(self, node: yaml.MappingNode, address: Address) -> dict[str, Any]:
@@ -194,9 +200,8 @@ class Document:
             own[key.value] = self._to_python(value, (*address, key.value))
         for other in as_list(own.pop("<<", [])):
             if not isinstance(other, dict):
-                raise InputError(
-                    "<< takes keys with values", self.file, self.place((*address, "<<"))
-                )
+                cause = "<< must be followed by an alias such as *defaults, or `key: value` pairs"
+                raise InputError(cause, self.file, self.place((*address, "<<")))
             merged = other | merged
         return merged | own
 

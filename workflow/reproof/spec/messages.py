@@ -1,95 +1,124 @@
-"""Errors of PyYAML and pydantic, reworded to say how to correct the file."""
+"""pydantic's validation errors, reworded to say how to correct the file."""
 
-import re
-from pathlib import Path
+from collections.abc import Collection
+from typing import Any
 
-import yaml
+from pydantic import ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import ErrorDetails
 
-from reproof.errors import InputError, quoted, unknown
+from reproof.errors import quoted, unknown
 
-# What Stata and R would have for a key's value, and what to write here.
-TRANSLATIONS: dict[tuple[str | int, str], str] = {
+# Keys that users of Stata and R try: the key that does the job here, and how to write it.
+FOREIGN_KEYS = {
+    "robust": ("vcov", "robust"),
+    "vce": ("vcov", "robust"),
+    "fe": ("absorb", "COLUMN"),
+    "fixed_effects": ("absorb", "COLUMN"),
+    "aweight": ("weights", "COLUMN"),
+    "pweight": ("weights", "COLUMN"),
+    "fweight": ("frequency", "COLUMN"),
+    "if": ("samples", "NAME"),
+    "subset": ("samples", "NAME"),
+}
+# Values that they try for a key, and what to write instead.
+FOREIGN_VALUES: dict[tuple[str | int, str], str] = {
     ("vcov", "cluster"): "for clustered errors, write `cluster: COLUMN` instead",
     ("estimator", "fe"): "for fixed effects, write `absorb: COLUMN` instead",
-    ("estimator", "re"): "write `estimator: random_effects`",
-    ("estimator", "be"): "write `estimator: between`",
-    ("estimator", "fd"): "write `estimator: first_difference`",
-    ("estimator", "nbreg"): "write `estimator: negative_binomial`",
-    ("estimator", "ologit"): "write `estimator: ordered_logit`",
-    ("estimator", "oprobit"): "write `estimator: ordered_probit`",
-    ("estimator", "mlogit"): "write `estimator: multinomial`",
-    ("estimator", "clogit"): "write `estimator: conditional_logit`",
     ("estimator", "2sls"): "instruments go in the formula, as in y ~ w + [x ~ z]",
+    **{
+        ("estimator", theirs): f"write `estimator: {ours}`"
+        for theirs, ours in {
+            "regress": "ols",
+            "lm": "ols",
+            "qreg": "quantile",
+            "re": "random_effects",
+            "be": "between",
+            "fd": "first_difference",
+            "nbreg": "negative_binomial",
+            "ologit": "ordered_logit",
+            "oprobit": "ordered_probit",
+            "mlogit": "multinomial",
+            "clogit": "conditional_logit",
+        }.items()
+    },
 }
 # What each of pydantic's types of error expected. The fields in braces come from its context.
 EXPECTED = {
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
     **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),
     **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
-    **dict.fromkeys(("string_type", "path_type"), "text"),
-    "list_type": "a list",
-    "greater_than": "more than {gt}",
+    **dict.fromkeys(("string_type", "path_type", "literal_error"), "one value here"),
+    **dict.fromkeys(("model_type", "dict_type", "model_attributes_type"), "`key: value` pairs"),
+    "list_type": "a list, in [ ] or with - before each item",
+    "greater_than": "a number above {gt:g}",
     "greater_than_equal": "at least {ge}",
-    "less_than": "less than {lt}",
+    "less_than": "a number below {lt:g}",
     "less_than_equal": "at most {le}",
-    "too_short": "at least {min_length} item(s)",
-    "too_long": "at most {max_length} item(s)",
-    "string_pattern_mismatch": "text that matches {pattern}",
 }
 
 
-def syntax_error(error: yaml.MarkedYAMLError, text: bytes | str, file: Path | str) -> InputError:
-    """PyYAML's complaint, with advice that depends on the characters that it points at."""
-    lines = (text if isinstance(text, str) else text.decode("utf-8-sig", "replace")).splitlines()
-    # Where the broken construct opens, and where PyYAML gave up.
-    opening, found = (
-        "".join(lines[mark.line : mark.line + 1])[mark.column : mark.column + 1] if mark else ""
-        for mark in (error.context_mark, error.problem_mark)
-    )
-    if found in ("\t", "`", "%", "@"):
-        advice = "indent with spaces, and quote a value that starts with ` % or @"
-    elif opening in ("{", "["):
-        advice = "inside { } or [ ], put quotes around a value with brackets or commas"
-    elif opening in ("!", "&", "*"):
-        advice = "put quotes around a value that starts with !, & or *"
-    elif found == "\\":
-        advice = "use single quotes around text with a backslash"
-    elif found == ":":
-        advice = "check the indentation; quote a value that holds ': '"
-    elif error.problem_mark and re.search(
-        r": +[{[]", "".join(lines[error.problem_mark.line :][:1])
-    ):
-        advice = "put quotes around text that starts with { or [, as in '{y} ~ x'"
-    else:
-        advice = "check the indentation, brackets and quotes"
-    line = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
-    return InputError(f"not valid YAML: {error.problem}; {advice}", file, line)
+def expecting(what: str) -> WrapValidator:
+    """For `Annotated`: says in words what a value must look like, in place of pydantic's errors."""
+
+    def validate(given: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(given)
+        except ValidationError:
+            raise ValueError(_expected(what, given)) from None
+
+    return WrapValidator(validate)
+
+
+def unknown_key(key: str, known: Collection[str]) -> str:
+    """The message for a key that a section does not have."""
+    ours, value = FOREIGN_KEYS.get(key, ("", ""))
+    if ours in known:
+        return f"unknown key {quoted(key)}; write `{ours}: {value}` instead"
+    return unknown("key", key, known).cause
 
 
 def cause_of(error: ErrorDetails) -> str:
     """The message for one validation error, chosen by pydantic's code for its type."""
-    kind, given, context = error["type"], error["input"], error.get("ctx", {})
-    if kind == "missing":
-        return f"the key {quoted(error['loc'][-1])} is missing"
-    if kind in ("literal_error", "string_type", "path_type") and isinstance(given, list):
-        return "expected one value here, not a list"
-    if kind == "literal_error" and (advice := TRANSLATIONS.get((error["loc"][-1], str(given)))):
-        return f"unknown value {quoted(given)}; {advice}"
-    if kind == "literal_error":
-        return unknown("value", str(given), context["expected"].split("'")[1::2]).cause
-    if kind == "union_tag_invalid":
-        return unknown("kind", context["tag"], context["expected_tags"].split("'")[1::2]).cause
-    if kind == "union_tag_not_found":
-        return "the key 'kind' is missing"
-    if kind in ("model_type", "dict_type", "model_attributes_type"):
-        return "expected keys with values here"
-    if kind == "unknown_key":
-        return str(context["cause"])
-    if kind == "value_error":
-        return str(context["error"])
-    if given is None:
-        return "a value is missing"
-    if kind in EXPECTED:
-        return f"expected {EXPECTED[kind].format(**context)}, not {quoted(given)}"
+    given, context = error["input"], error.get("ctx", {})
+    match error["type"]:
+        case "unknown_key":
+            return error["msg"]
+        case "value_error":
+            return str(context["error"])
+        case "missing":
+            return f"the key {quoted(error['loc'][-1])} is missing"
+        case "union_tag_not_found":
+            return "the key 'kind' is missing"
+        case "union_tag_invalid" if isinstance(given["kind"], str):
+            return unknown("kind", context["tag"], _choices(context["expected_tags"])).cause
+        case "union_tag_invalid":
+            return _expected("one value for `kind`", given["kind"])
+        case "literal_error" if isinstance(given, str):
+            if advice := FOREIGN_VALUES.get((error["loc"][-1], given)):
+                return f"unknown value {quoted(given)}; {advice}"
+            return unknown("value", given, _choices(context["expected"])).cause
+        case "too_short":
+            return "this cannot be empty"
+        case "too_long":
+            return f"expected at most {context['max_length']} items, not {len(given)}"
+        case kind if kind in EXPECTED:
+            return _expected(EXPECTED[kind].format(**context), given)
     return error["msg"]
+
+
+def _choices(listed: str) -> list[str]:
+    """The values in pydantic's text "'a', 'b' or 'c'"."""
+    return listed.split("'")[1::2]
+
+
+def _expected(what: str, given: object) -> str:
+    if given is None:
+        return f"expected {what}, but it is empty"
+    if isinstance(given, dict):
+        # YAML reads an unquoted {name} as a mapping whose one key has no value.
+        if [*given.values()] == [None]:
+            return f'put quotes around a value in braces, as in "{{{str(*given)}}}"'
+        return f"expected {what}, not `key: value` pairs"
+    if isinstance(given, list):
+        return f"expected {what}, not the list {quoted(', '.join(map(str, given)))}"
+    return f"expected {what}, not {quoted(given)}"

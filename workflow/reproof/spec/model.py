@@ -6,12 +6,15 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS as LIKELIHOOD_CONVENTIONS
-from reproof.spec.conventions import LINEAR_CONVENTIONS as LINEAR_CONVENTIONS
-from reproof.spec.conventions import PROGRAM_NAMES, STATA_COMMANDS, ConventionKeys, Program
-from reproof.spec.conventions import Conventions as Conventions
+from reproof.spec.conventions import (
+    PROGRAM_NAMES,
+    STATA_COMMANDS,
+    ConventionKeys,
+    Conventions,
+    Program,
+)
 from reproof.spec.document import OneOrMany, Section
-from reproof.spec.names import Name
+from reproof.spec.names import ALL, Name
 from reproof.spec.simulation import Bootstrap
 from reproof.spec.source import DataFile
 
@@ -71,7 +74,7 @@ class Model(ConventionKeys):
     data: DataFile | None = None
     """Another data file. The study's variables and samples apply wherever it has the columns for
     them. Default: the study's."""
-    samples: OneOrMany[str] = Field(default=["all"], min_length=1)
+    samples: OneOrMany[str] = Field(default=[ALL], min_length=1)
     """The samples to fit the model on, with one fit for each."""
     estimator: str = "ols"
     """The name of the estimator, such as `logit` or `poisson`."""
@@ -113,21 +116,25 @@ class Model(ConventionKeys):
             if getattr(self, option) and option not in self.options:
                 advice = "; write C(x) in the formula" if option == "absorb" else ""
                 raise ValueError(self.unsupported(f"`{option}`") + advice)
-        is_fitted_like = not self.like or self.like == "reproof" or self.preset(self.like)
-        if not is_fitted_like and info.context != VARIATION:
-            raise ValueError(f"`like: {self.like}` has no command for this model")
+        has_command = not self.like or self.like == "reproof" or self.preset(self.like)
+        if not has_command and info.context != VARIATION:
+            raise ValueError(f"`like: {self.like}` has no command for this model; remove `like`")
         if self.vcov not in self.vcov_choices():
             raise ValueError(self.unsupported(f"`vcov: {self.vcov}`"))
-        if (self.vcov == "hac") != (self.lags is not None):
-            raise ValueError("`vcov: hac` and `lags` go together; give both or neither")
-        if self.cluster and "vcov" in self.model_fields_set and self.vcov not in ("hc1", "robust"):
-            raise ValueError(f"`cluster` sets the covariance, so `vcov: {self.vcov}` cannot apply")
+        if self.vcov == "hac" and self.lags is None:
+            raise ValueError("`vcov: hac` needs the number of lags, as in `lags: 4`")
+        if self.vcov != "hac" and self.lags is not None:
+            raise ValueError("`lags` needs `vcov: hac`; for a lagged regressor, write lag(x)")
+        if self.cluster and "vcov" in self.model_fields_set:
+            require_clustered(self.vcov)
         if self.vcov == "hac" and self.frequency:
             raise ValueError(
                 "`vcov: hac` does not support `frequency`: repeated rows have no order"
             )
         if self.predictions and self.absorb:
-            raise ValueError("`predictions` need the fixed effects: use C() in place of `absorb`")
+            raise ValueError(
+                "`predictions` cannot be used with `absorb`; put C(x) in the formula instead"
+            )
         for key in ("samples", "cluster", "absorb", "effects"):
             require_distinct(key, getattr(self, key))
         return self
@@ -158,10 +165,10 @@ class Model(ConventionKeys):
             "separation": (self.finds_separation, "a logit, probit or Poisson model"),
         }
         if self.percentiles:
-            raise ValueError("`percentiles` is set for the whole study, and not in a model")
+            raise ValueError("`percentiles` applies to the whole study; move it out of the model")
         for switch, (applies, what) in needs.items():
             if switch in self.switches and not applies:
-                raise ValueError(f"`{switch}` needs {what}")
+                raise ValueError(f"`{switch}` needs {what}; it would have no effect on this model")
         return self
 
     @model_validator(mode="after")
@@ -172,7 +179,7 @@ class Model(ConventionKeys):
         method = self.bootstrap.method
         if self.vcov == "hac":
             raise ValueError(
-                "the bootstrap takes rows as independent, so it does not support `vcov: hac`"
+                "the bootstrap assumes independent rows, so it does not support `vcov: hac`"
             )
         if len(self.cluster) > 1:
             raise ValueError("the bootstrap takes one `cluster` column, not two")
@@ -180,7 +187,7 @@ class Model(ConventionKeys):
             raise ValueError("`bootstrap: pairs` would split the clusters; use `cluster` or `wild`")
         if method == "cluster" and not self.cluster:
             raise ValueError("`bootstrap: cluster` needs the model's `cluster` column")
-        if method == "wild" and (not self.is_least_squares or self.formula.count("~") > 1):
+        if method == "wild" and (not self.is_least_squares or self.has_instruments):
             raise ValueError(
                 "`bootstrap: wild` needs least squares without instruments; "
                 "use `pairs` or `cluster`"
@@ -222,19 +229,25 @@ class Model(ConventionKeys):
         return (self._study.switches if self._study else {}) | self.switches
 
     @property
+    def _usual_conventions(self) -> Conventions:
+        """Those of the program in force, or else the estimator's, before any switch."""
+        preset = self.preset(program) if (program := self.program) else None
+        return preset or self.small_sample
+
+    @property
     def conventions(self) -> Conventions:
         """The choices in force. Every covariance and test reads them here."""
-        preset = self.preset(program) if (program := self.program) else None
-        return replace(preset or self.small_sample, **self.switches_in_force)
+        return replace(self._usual_conventions, **self.switches_in_force)
 
     def describe_conventions(self) -> str:
         """For a table's notes: the program that is followed, and any switch set otherwise."""
-        preset = self.preset(program) if (program := self.program) else None
-        usual, switches = preset or self.small_sample, self.switches_in_force
-        own = [key for key, value in switches.items() if value != getattr(usual, key)]
-        changes = ", ".join(f"{k.replace('_', ' ')}: {switches[k]}" for k in own)
-        name = PROGRAM_NAMES[program] if program else "reproof" * bool(changes)
-        return f"{name} ({changes})" if changes else name
+        changes = ", ".join(
+            f"{key.replace('_', ' ')}: {value}"
+            for key, value in self.switches_in_force.items()
+            if value != getattr(self._usual_conventions, key)
+        )
+        name = PROGRAM_NAMES[program] if (program := self.program) else ""
+        return f"{name or 'reproof'} ({changes})" if changes else name
 
     def under(self, study: ConventionKeys | None, entity: str | None = None) -> Self:
         """This model in a study, whose `like` and switches hold where the model sets none."""
@@ -245,6 +258,11 @@ class Model(ConventionKeys):
         if found.vcov == "robust" and not self.cluster and found.conventions.robust_is_clustered:
             found = found.model_copy(update={"cluster": [found.panel] if found.panel else []})
         return found
+
+    @property
+    def has_instruments(self) -> bool:
+        """Whether the formula has an [endogenous ~ instruments] part, without parsing it."""
+        return self.formula.count("~") > 1
 
     @property
     def is_robust_by_default(self) -> bool:
@@ -288,6 +306,12 @@ class Model(ConventionKeys):
 def require_distinct(key: str, items: list[Any]) -> None:
     if len(set(items)) < len(items):
         raise ValueError(f"`{key}` lists the same item twice")
+
+
+def require_clustered(vcov: Vcov) -> None:
+    """Refuse a `vcov` that contradicts `cluster`."""
+    if vcov not in ("hc1", "robust"):
+        raise ValueError(f"`cluster` cannot be combined with `vcov: {vcov}`; remove one of them")
 
 
 def inherit(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

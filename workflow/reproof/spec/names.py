@@ -15,7 +15,7 @@ ALL = "all"
 
 def _plain_name(name: str) -> str:
     if not name.strip() or any(mark in name for mark in "/`"):
-        raise ValueError(f"{name!r} cannot be a name: it is part of a key, so it has no / or `")
+        raise ValueError(f"{quoted(name)} cannot be a name: it is blank, or contains / or `")
     return name
 
 
@@ -24,7 +24,7 @@ Name = Annotated[str, AfterValidator(_plain_name)]
 
 def _file_name(name: str) -> str:
     if not re.fullmatch(r"[\w-]+", name):
-        raise ValueError(f"{quoted(name)} names a file, so use only letters, digits, _ and -")
+        raise ValueError(f"{quoted(name)} will name a file, so use only letters, digits, _ and -")
     return name
 
 

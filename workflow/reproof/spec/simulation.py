@@ -25,7 +25,7 @@ MOST_CELLS = 10_000
 def _typed(given: object) -> object:
     """A parameter as Python would read it, since the YAML reader leaves every scalar as text."""
     if not isinstance(given, str | int | float):
-        raise ValueError("a parameter is a number, a word, true or false")
+        raise ValueError("a parameter must be a number, a word, true or false")
     if not isinstance(given, str):
         return given
     if given.lower() in ("true", "false"):
@@ -81,7 +81,7 @@ class Simulation(Shorthand):
                 raise ValueError(unknown("grid parameter", name, self.grid).cause)
         for name, values in self.grid.items():
             if name in self.parameters:
-                raise ValueError(f"{quoted(name)} is under both grid and parameters")
+                raise ValueError(f"{quoted(name)} is under both `grid` and `parameters`")
             if len({value_name(value) for value in values}) < len(values):
                 raise ValueError(f"the grid repeats a value of {quoted(name)}")
         if math.prod(map(len, self.grid.values())) > MOST_CELLS:
@@ -114,7 +114,7 @@ class Bootstrap(Shorthand):
 
     @classmethod
     def spelled_out(cls, text: Any) -> dict[str, Any]:
-        return {} if text in ("true", "yes") else {"method": text}
+        return {} if str(text).lower() in ("true", "yes") else {"method": text}
 
     def draw_count(self, config: Config) -> int:
         return self.draws or config.bootstrap_draws
@@ -144,7 +144,7 @@ class Forecast(Section):
     @model_validator(mode="after")
     def _draws_need_regressors(self) -> Self:
         if self.draws and not self.regressors:
-            raise ValueError("`draws` goes with `regressors`: a forecast ex post draws nothing")
+            raise ValueError("`draws` needs `regressors`: only an ex ante forecast is bootstrapped")
         return self
 
     def references(self) -> list[Reference]:

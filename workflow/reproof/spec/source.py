@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from reproof.errors import InputError, quoted
 from reproof.spec.document import Document, OneOrMany, Section, Shorthand, as_list
+from reproof.spec.messages import expecting
 
 # Git ignores this folder, so its files are described in the raw folder beside it.
 EXTERNAL, RAW = "external", "raw"
@@ -19,7 +20,12 @@ ROW_RANGE = re.compile(r"(\d{1,9})(?: ?([-–]) ?(\d{1,9})?)?")
 
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["dmy", "mdy"]
-
+Checksum = Annotated[
+    str, Field(pattern="^[0-9a-fA-F]{64}$"), expecting("a checksum of 64 hexadecimal digits")
+]
+Url = Annotated[
+    str, Field(pattern="^https?://"), expecting("an address that starts with https:// or http://")
+]
 
 # Like `OneOrMany`, but hashable.
 Words = Annotated[tuple[str, ...], BeforeValidator(as_list, json_schema_input_type=Any)]
@@ -75,9 +81,8 @@ class DataFile(Shorthand):
     @classmethod
     def _are_ranges(cls, ranges: tuple[str, ...]) -> tuple[str, ...]:
         for text in ranges:
-            if not (found := ROW_RANGE.fullmatch(text)) or int(found[3] or found[1]) < int(
-                found[1]
-            ):
+            found = ROW_RANGE.fullmatch(text)
+            if not found or int(found[3] or found[1]) < int(found[1]):
                 raise ValueError(f"{quoted(text)} is not a range of lines, such as 5-76 or 5-")
         return ranges
 
@@ -87,7 +92,9 @@ class DataFile(Shorthand):
         try:
             return name and ZoneInfo(name).key
         except (KeyError, ValueError, OSError):
-            raise ValueError(f"unknown time zone {quoted(name)}; try Europe/Berlin") from None
+            raise ValueError(
+                f"unknown time zone {quoted(name)}; write one like Europe/Berlin"
+            ) from None
 
     @field_validator("encoding")
     @classmethod
@@ -130,9 +137,9 @@ class Provenance(Section):
     """The terms under which the data may be used."""
     redistributable: bool = False
     """Whether the file may be shared. If not, it is left out of replication packages."""
-    sha256: str | None = Field(None, pattern="^[0-9a-fA-F]{64}$")
+    sha256: Checksum | None = None
     """The file's SHA-256 checksum, which is verified whenever the file is read."""
-    url: str | None = Field(None, pattern="^https?://")
+    url: Url | None = None
     """The address to download the file from, if it belongs in `data/external/`."""
     notes: OneOrMany[str] = Field(default_factory=list)
     """Anything else that users of the data should know."""

@@ -6,6 +6,8 @@ from pydantic import Field, model_validator
 
 from reproof.spec.document import OneOrMany, Section
 from reproof.spec.exhibits.common import USUAL_STARS, Digits, Exhibit, Reference, Stars
+from reproof.spec.model import require_clustered
+from reproof.spec.names import ALL
 from reproof.spec.source import DataFile
 
 
@@ -32,7 +34,7 @@ class BalanceTable(Exhibit):
     """The columns or expressions to compare."""
     panels: list[BalancePanel] = []
     """Groups of variables, instead of `variables`. Each has its own joint test."""
-    sample: str = "all"
+    sample: str = ALL
     """The sample to describe."""
     weights: str | None = None
     """A column of analytic or sampling weights."""
@@ -54,8 +56,8 @@ class BalanceTable(Exhibit):
     def _is_consistent(self) -> Self:
         if bool(self.variables) == bool(self.panels):
             raise ValueError("give either `variables` or `panels`")
-        if self.cluster and self.vcov != "hc1":
-            raise ValueError(f"`cluster` sets the covariance, so `vcov: {self.vcov}` cannot apply")
+        if self.cluster:
+            require_clustered(self.vcov)
         return self
 
     def keyed_panels(self, name: str) -> dict[str, BalancePanel]:

@@ -67,6 +67,25 @@ class FitName(Shorthand):
         return Reference(self.model, self.sample)
 
 
+class Formatted(Section):
+    """How the numbers of a table, row or column are rounded."""
+
+    digits: Digits | None = None
+    """The number of decimal places. Default: the table's, or to suit the size of the numbers."""
+    format: str | None = None
+    """One of the paper's number formats, such as `percent1` or `sig3`, instead of `digits`."""
+
+
+class Starred(Section):
+    """How a table of estimates marks significance."""
+
+    stars: Stars = USUAL_STARS
+    """Up to three significance levels for stars, or `false` for none."""
+    stars_from: Literal["p", AdjustedP] = "p"
+    """The p-value that the stars are based on. Adjusted ones come from `families`, and an estimate
+    without one gets no stars."""
+
+
 class Exhibit(Section):
     """The keys that every table and figure takes."""
 

@@ -33,7 +33,8 @@ class EventStudy(Plot):
     base: OneOrMany[int] | None = None
     """The reference periods, which are drawn at zero. Default: the period with no coefficient."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own confidence interval, or the bootstrap percentile interval."""
+    """`ci` draws the model's confidence interval, and `boot_ci` the bootstrap
+    percentile interval."""
 
     @model_validator(mode="after")
     def _check_terms(self) -> Self:

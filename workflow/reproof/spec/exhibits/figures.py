@@ -41,8 +41,8 @@ class Diagnostics(SingleFitExhibit, Figure):
 
     kind: Literal["diagnostics"]
     show: Annotated[OneOrMany[Diagnostic], Field(min_length=1)] = ["fitted", "normal"]
-    """The plots to draw, in order: residuals against fitted values, a normal Q-Q plot,
-    scale-location, residuals against leverage, their histogram, or residuals in row order."""
+    """The plots to draw, in order. The residuals are plotted against `fitted` values, `leverage` or
+    row `order`, or as a `normal` Q-Q plot, a `scale`-location plot or a `histogram`."""
 
 
 FigurePanel = (

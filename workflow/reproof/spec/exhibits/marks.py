@@ -6,7 +6,15 @@ from pydantic import Field, model_validator
 
 from reproof.spec.document import OneOrMany, Section, Shorthand
 from reproof.spec.exhibits.common import FitName
+from reproof.spec.messages import expecting
 from reproof.spec.model import Setting
+
+Pair = Annotated[tuple[float, float], expecting("two numbers, as in [0, 10]")]
+THREE_PARTS = r"^[^/]+/[^/]+/.+$"
+SimulatedKey = Annotated[
+    str, Field(pattern=THREE_PARTS), expecting("<simulation>/<cell>/<quantity>")
+]
+BootstrapKey = Annotated[str, Field(pattern=THREE_PARTS), expecting("<model>/<sample>/<term>")]
 
 
 class Line(Section):
@@ -24,7 +32,7 @@ class Line(Section):
     @model_validator(mode="after")
     def _is_one_line(self) -> Self:
         if self.slope is None and (self.x is None) == (self.y is None):
-            raise ValueError("a line needs x, or y, or a slope")
+            raise ValueError("give a line one of `x` and `y`, or a `slope`")
         return self
 
 
@@ -43,7 +51,7 @@ class SmoothedCurve(Shorthand):
     main_key = "method"
 
     method: Literal["lowess", "kernel", "local_linear"]
-    """LOWESS, Nadaraya-Watson kernel regression, or local-linear regression."""
+    """The smoother. `kernel` is Nadaraya-Watson regression."""
     bandwidth: str | None = None
     """A number, a result key, `silverman`, or `cv` for cross-validation. For LOWESS, the share of
     points in each window. Default: `silverman`, or 2/3 for LOWESS."""
@@ -52,11 +60,11 @@ class SmoothedCurve(Shorthand):
 
 
 class Draws(Shorthand):
-    """A simulated quantity: `<experiment>/<cell>/<quantity>`, as its keys begin."""
+    """A simulated quantity: `<simulation>/<cell>/<quantity>`, as its keys begin."""
 
     main_key = "key"
 
-    key: Annotated[str, Field(pattern=r"^[^/]+/[^/]+/.+$")]
+    key: SimulatedKey
     """The simulated quantity, as `<simulation>/<cell>/<quantity>`."""
     label: str | None = None
     """The histogram's legend entry."""
@@ -67,7 +75,7 @@ class DiagramNode(Shorthand):
 
     main_key = "at"
 
-    at: tuple[float, float]
+    at: Pair
     """The node's position, as `[x, y]`."""
     label: str | None = None
     """The node's text. Default: the label of its name."""
@@ -80,7 +88,7 @@ class Arrow(Shorthand):
 
     main_key = "arrow"
 
-    arrow: Annotated[str, Field(pattern=r"^.+->.+$")]
+    arrow: Annotated[str, Field(pattern=r"^.+->.+$"), expecting("`cause -> effect`")]
     """The two nodes, as `cause -> effect`."""
     label: str | None = None
     """Text to print beside the arrow."""

@@ -6,18 +6,16 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from reproof.spec.document import OneOrMany, Section, Shorthand
 from reproof.spec.exhibits.common import (
-    USUAL_STARS,
-    AdjustedP,
-    Digits,
     Exhibit,
     FitName,
+    Formatted,
     Reference,
-    Stars,
+    Starred,
     as_entries,
 )
 
 
-class OutcomeRow(Shorthand):
+class OutcomeRow(Formatted, Shorthand):
     """One outcome."""
 
     main_key = "name"
@@ -26,10 +24,6 @@ class OutcomeRow(Shorthand):
     """The text that replaces `{row}` in the columns."""
     label: str | None = None
     """The row's label. Default: the label of the name or of the dependent variable."""
-    digits: Digits | None = None
-    """The number of decimal places in this row."""
-    format: str | None = None
-    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 OutcomeRows = Annotated[list[OutcomeRow], BeforeValidator(as_entries, json_schema_input_type=Any)]
@@ -63,11 +57,11 @@ class OutcomeColumn(FitName):
         if bool(self.model) == bool(self.key):
             raise ValueError("a column needs either `model` or `key`")
         if self.key and (self.sample or self.term):
-            raise ValueError("`sample` and `term` go with `model`, not with `key`")
+            raise ValueError("a column with `key` cannot have `sample` or `term`")
         return self
 
 
-class OutcomesTable(Exhibit):
+class OutcomesTable(Formatted, Starred, Exhibit):
     """One coefficient from many fits, with a row for each outcome."""
 
     kind: Literal["outcomes"]
@@ -91,17 +85,8 @@ class OutcomesTable(Exhibit):
     below: OneOrMany[str] = ["se"]
     """What to print under each estimate: `se`, `ci`, `t`, `p`, `boot_se`, `boot_ci`, `n`, another
     statistic such as `p_holm`, or `none`. The first is in parentheses and a second in brackets."""
-    stars: Stars = USUAL_STARS
-    """Up to three significance levels for stars, or `false` for none."""
-    stars_from: Literal["p", AdjustedP] = "p"
-    """The p-value that the stars are based on. Adjusted ones come from `families`, and an estimate
-    without one gets no stars."""
     heading: str = "Outcome"
     """The heading of the first column."""
-    digits: Digits | None = None
-    """The number of decimal places. Default: to suit each row."""
-    format: str | None = None
-    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -109,7 +94,9 @@ class OutcomesTable(Exhibit):
             raise ValueError("give `rows` or `panels`, not both")
         fits = [column for column in self.columns if column.model]
         if not fits:
-            raise ValueError("a column needs a `model`; for keys alone, use `kind: numbers`")
+            raise ValueError(
+                "no column has a `model`; for a table of keys alone, use `kind: numbers`"
+            )
         if not all(self.term or column.term for column in fits):
             raise ValueError("name the coefficient to show under `term`")
         return self

@@ -6,8 +6,9 @@ from pydantic import Field, model_validator
 
 from reproof.spec.document import OneOrMany
 from reproof.spec.exhibits.common import Exhibit, FitName, Reference
-from reproof.spec.exhibits.marks import Curve, Draws, Line, SmoothedCurve
+from reproof.spec.exhibits.marks import BootstrapKey, Curve, Draws, Line, Pair, SmoothedCurve
 from reproof.spec.model import Setting
+from reproof.spec.names import ALL
 from reproof.spec.source import DataFile
 
 Count = Annotated[int, Field(ge=1, le=1000)]
@@ -31,9 +32,9 @@ class Plot(Figure):
     """The label of the horizontal axis. Default: the variable's label."""
     y_label: str | None = None
     """The label of the vertical axis. Default: the variable's label."""
-    x_range: tuple[float, float] | None = None
+    x_range: Pair | None = None
     """The limits of the horizontal axis, as `[low, high]`. Fitted curves extend to them."""
-    y_range: tuple[float, float] | None = None
+    y_range: Pair | None = None
     """The limits of the vertical axis, as `[low, high]`."""
     log: Share = "none"
     """The axes to draw on a log scale."""
@@ -44,7 +45,7 @@ class Plot(Figure):
     def _ranges_can_be_drawn(self) -> Self:
         for axis, ends in (("x", self.x_range), ("y", self.y_range)):
             if ends and ends[0] == ends[1]:
-                raise ValueError(f"`{axis}_range` needs two different ends")
+                raise ValueError(f"`{axis}_range` needs two different numbers")
             if ends and min(ends) <= 0 and self.log in (axis, "both"):
                 raise ValueError(f"`{axis}_range` must be above zero on a logarithmic axis")
         return self
@@ -56,7 +57,7 @@ class DataPlot(Plot):
     data: DataFile | None = None
     """Another data file, which a model or value must also use.
     Default: the first fit's, or else the study's."""
-    sample: str = "all"
+    sample: str = ALL
     """The sample to draw."""
     by: str | None = None
     """A column or expression that defines groups, each drawn in its own colour."""
@@ -123,7 +124,7 @@ class Histogram(DataPlot):
     """Instead of `x`, a fit whose residuals are drawn."""
     draws: OneOrMany[Draws] = []
     """Instead of `x`, one or more simulated quantities. Several are overlaid."""
-    bootstrap: Annotated[str, Field(pattern=r"^[^/]+/[^/]+/.+$")] | None = None
+    bootstrap: BootstrapKey | None = None
     """Instead of `x`, the bootstrap draws of `<model>/<sample>/<term or derived value>`."""
     frequency: str | None = None
     """A column of frequency weights for `x`."""
@@ -142,9 +143,9 @@ class Histogram(DataPlot):
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if sum(map(bool, (self.x, self.residuals, self.draws, self.bootstrap))) != 1:
-            raise ValueError("give exactly one of x, residuals, draws and bootstrap")
+            raise ValueError("give exactly one of `x`, `residuals`, `draws` and `bootstrap`")
         if not self.x and (extra := {"data", "sample", "by", "frequency"} & self.model_fields_set):
-            raise ValueError(f"'{min(extra)}' goes only with x")
+            raise ValueError(f"`{min(extra)}` applies only to a histogram of `x`")
         return self
 
     def references(self) -> list[Reference]:
@@ -209,7 +210,8 @@ class Quantiles(SingleFitExhibit, Plot):
     against: str | None = None
     """A model of the mean, whose estimate and interval are drawn for comparison."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own confidence interval, or the bootstrap percentile interval."""
+    """`ci` draws the model's confidence interval, and `boot_ci` the bootstrap
+    percentile interval."""
 
     def references(self) -> list[Reference]:
         against = [Reference(self.against, self.sample)] if self.against else []
@@ -225,7 +227,8 @@ class Coefficients(Plot):
     terms: OneOrMany[str] = []
     """The coefficients, derived values or marginal effects to draw. Default: every slope."""
     interval: Literal["ci", "boot_ci"] = "ci"
-    """The model's own confidence interval, or the bootstrap percentile interval."""
+    """`ci` draws the model's confidence interval, and `boot_ci` the bootstrap
+    percentile interval."""
 
     def references(self) -> list[Reference]:
         return [fit.reference() for fit in self.fits]

@@ -8,16 +8,17 @@ from pydantic import BeforeValidator, Field, model_validator
 from reproof.spec.document import OneOrMany, Section, Shorthand
 from reproof.spec.exhibits.balance import BalanceTable
 from reproof.spec.exhibits.common import (
-    USUAL_STARS,
     AdjustedP,
     Digits,
     Exhibit,
     FitName,
+    Formatted,
     Reference,
-    Stars,
+    Starred,
     as_entries,
 )
 from reproof.spec.exhibits.outcomes import OutcomesTable
+from reproof.spec.names import ALL
 
 Statistic = Literal["n", "mean", "sd", "min", "q1", "median", "q3", "max"]
 
@@ -29,7 +30,7 @@ class ColumnSpec(FitName):
     """A heading above the column. Adjacent columns with the same spanner share it."""
 
 
-class RowSpec(Shorthand):
+class RowSpec(Formatted, Shorthand):
     """A row of a regression table."""
 
     main_key = "name"
@@ -47,10 +48,6 @@ class RowSpec(Shorthand):
     """Text to print instead of numbers, one item for each column, such as Yes and No."""
     below: str | None = None
     """What to print under the estimates in this row, such as `boot_se` or `none`."""
-    digits: Digits | None = None
-    """The number of decimal places in this row."""
-    format: str | None = None
-    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 class PanelSpec(Section):
@@ -67,7 +64,7 @@ class PanelSpec(Section):
     """The rows, in order. Default: `[terms, n]`."""
 
 
-class RegressionTable(Exhibit):
+class RegressionTable(Starred, Exhibit):
     """Fits side by side."""
 
     kind: Literal["regression"] = "regression"
@@ -90,11 +87,6 @@ class RegressionTable(Exhibit):
     Default: fixed effects, N, clusters, R² and first-stage F; none with `panels`."""
     below: Literal["se", "ci", "t", "p", "boot_se", "boot_ci", "none", AdjustedP] = "se"
     """What to print under each estimate."""
-    stars: Stars = USUAL_STARS
-    """Up to three significance levels for stars, or `false` for none."""
-    stars_from: Literal["p", AdjustedP] = "p"
-    """The p-value that the stars are based on. Adjusted ones come from `families`, and an estimate
-    without one gets no stars."""
     digits: Digits | None = None
     """The number of decimal places.
     Default: 3, with more for small numbers and fewer for large ones."""
@@ -106,7 +98,7 @@ class RegressionTable(Exhibit):
     @model_validator(mode="after")
     def _refuse_what_stargazer_lacks(self) -> Self:
         if self.style == "stargazer" and self.panels:
-            raise ValueError("`style: stargazer` has no panels")
+            raise ValueError("`style: stargazer` does not support `panels`")
         return self
 
     def references(self) -> list[Reference]:
@@ -127,7 +119,7 @@ class DataTable(Exhibit):
 
     variables: Annotated[OneOrMany[str], Field(min_length=1)]
     """The columns or expressions to describe."""
-    samples: OneOrMany[str] = ["all"]
+    samples: OneOrMany[str] = [ALL]
     """The samples to describe."""
     frequency: str | None = None
     """A column of frequency weights: whole numbers, or halves and quarters for cases that a source
@@ -166,7 +158,7 @@ class CorrelationTable(DataTable):
     kind: Literal["correlation"]
 
 
-class Entry(Shorthand):
+class Entry(Formatted, Shorthand):
     """A row, column or panel of a table of numbers."""
 
     main_key = "name"
@@ -179,10 +171,6 @@ class Entry(Shorthand):
     """The result key for these cells, instead of the table's."""
     below: str | None = None
     """The result key of the number under these cells, or `none`."""
-    digits: Digits | None = None
-    """The number of decimal places in these cells."""
-    format: str | None = None
-    """A number format such as `percent1` or `sig3`, instead of `digits`."""
     spanner: str | None = None
     """A heading above a column. Adjacent columns with the same spanner share it."""
 
@@ -190,7 +178,7 @@ class Entry(Shorthand):
 Entries = Annotated[list[Entry], BeforeValidator(as_entries, json_schema_input_type=Any)]
 
 
-class NumbersTable(Exhibit):
+class NumbersTable(Formatted, Exhibit):
     """Any grid of the study's numbers."""
 
     kind: Literal["numbers"]
@@ -207,10 +195,6 @@ class NumbersTable(Exhibit):
     """The panels, written like `rows`. Each repeats all of the rows."""
     heading: str = ""
     """The heading of the first column."""
-    digits: Digits | None = None
-    """The number of decimal places. Default: to suit each number."""
-    format: str | None = None
-    """A number format such as `percent1` or `sig3`, instead of `digits`."""
 
 
 DescribingTable = SummaryTable | CorrelationTable | BalanceTable
@@ -219,7 +203,9 @@ DescribingTable = SummaryTable | CorrelationTable | BalanceTable
 
 def _regression_by_default(given: Any) -> Any:
     given = {} if given is None else given
-    return {"kind": "regression", **given} if isinstance(given, Mapping) else given
+    if not isinstance(given, Mapping):
+        return given
+    return {**given, "kind": given.get("kind") or "regression"}
 
 
 TableSpec = Annotated[

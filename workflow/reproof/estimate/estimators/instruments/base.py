@@ -33,7 +33,7 @@ class InstrumentalVariables(MatrixEstimator):
 
     @model_validator(mode="after")
     def _check_instruments(self) -> Self:
-        if self.formula.count("~") < 2:
+        if not self.has_instruments:
             raise ValueError(
                 f"`estimator: {self.estimator}` needs instruments, as in y ~ w + [x ~ z1 + z2]"
             )
