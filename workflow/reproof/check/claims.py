@@ -1,6 +1,6 @@
 """Whether the statements that a study's prose relies on still hold."""
 
-from reproof.analyses.descriptive import KeyScope
+from reproof.analyses.values import KeyScope
 from reproof.check.records import Claim
 from reproof.errors import InputError, quoted
 from reproof.expressions.parser import COMPARISONS, parse

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reproof.analyses.descriptive import KeyScope
+from reproof.analyses.values import KeyScope
 from reproof.data.frame import Frame, SampleScope
 from reproof.errors import InputError
 from reproof.expressions.evaluate import Scope, number

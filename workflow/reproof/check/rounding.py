@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from reproof.analyses.descriptive import descriptive_statistics, study_values
+from reproof.analyses.descriptive import descriptive_statistics
+from reproof.analyses.values import study_values
 from reproof.check.verdicts import Band
 from reproof.data.frame import Frame
 from reproof.errors import located

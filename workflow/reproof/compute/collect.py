@@ -25,7 +25,8 @@ def collect(results: Results, stages: list[dict[str, float]]) -> Numbers:
         for stage in stages:
             numbers.add(stage)
     if study.values or study.described_tables:
-        from reproof.analyses.descriptive import descriptive_statistics, study_values
+        from reproof.analyses.descriptive import descriptive_statistics
+        from reproof.analyses.values import study_values
 
         numbers.add(descriptive_statistics(study, results.frames))
     for name in study.computations:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from reproof.estimate.terms import Term
+from reproof.estimate.terms import Component, Term
 from reproof.expressions.values import Array
 
 ARRAYS = ("coefficients", "covariance", "correlation_root")
@@ -78,6 +78,11 @@ class Estimate:
     def with_statistics(self, statistics: dict[str, Any]) -> "Estimate":
         """A copy with these statistics added, in place of any that have the same keys."""
         return replace(self, statistics=self.statistics | statistics)
+
+    def with_outcome(self, name: str) -> "Estimate":
+        """A copy whose outcome is this column, for a fit that has no design to name it."""
+        structure = {name: Term(name, (Component.plain(name),))} | self.structure
+        return replace(self, outcome=name, structure=structure)
 
     def write(self, folder: Path) -> None:
         content = vars(self) | {

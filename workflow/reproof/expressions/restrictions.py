@@ -20,7 +20,13 @@ def parse_restrictions(source: str) -> list[Node]:
     return [Node("operator", "-", pair, source) for pair in pairwise(sides)] or sides
 
 
-def by_level(restriction: Node, terms: Iterable[str]) -> list[Node]:
+def joint_restrictions(sources: Iterable[str], terms: list[str]) -> list[Node]:
+    """All the restrictions of one test, on a fit that has these terms."""
+    written = (node for source in sources for node in parse_restrictions(source))
+    return [one for node in written for one in _by_level(node, terms)]
+
+
+def _by_level(restriction: Node, terms: Iterable[str]) -> list[Node]:
     """Expand a restriction on a factor, such as `C(year) = 0`, into one for each of its levels."""
     is_equation = restriction.kind == "operator" and restriction.value == "-"
     subject, *others = restriction.operands if is_equation else [restriction]

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from reproof.analyses.descriptive import study_values
+from reproof.analyses.values import study_values
 from reproof.check.hints.fits import Cell, Change, Edit, PrintedFit, Values
 from reproof.estimate.postestimation.numbers import fit_numbers
 from reproof.expressions.parser import parse

@@ -175,11 +175,8 @@ class IndexLikelihood(MatrixEstimator):
         statistics = {"loglik": loglik, "k": k, "df_resid": design.n - k}
         if design.has_intercept or design.absorbed:
             null = self.null_loglik(design) + constant if k > 1 else loglik
-            statistics |= {"null_loglik": null, "pseudo_r2": 1 - loglik / null}
             # With weights the ratio is not chi-squared, and with effects it would test them too.
-            if k > 1 and not (self.weights or self.absorb):
-                ratio = 2 * (loglik - null)
-                statistics |= {"lr_chi2": ratio, "lr_chi2_p": scipy.special.chdtrc(k - 1, ratio)}
+            statistics |= against_null(loglik, null, 0 if self.weights or self.absorb else k - 1)
         return statistics
 
     def _no_maximum(self, design: Design, last_step: Array) -> InputError:
@@ -187,20 +184,10 @@ class IndexLikelihood(MatrixEstimator):
         alone = np.eye(len(design.terms))
         for direction in (*alone, *-alone, last_step):
             if self._separates(design, design.x @ direction):
-                pull = np.abs(direction) * np.ptp(design.x, axis=0)
-                names = np.compress(pull > 1e-3 * pull.max(), design.terms)
-                verb = "predicts" if len(names) == 1 else "together predict"
                 outcome = quoted(design.outcome.name)
                 what = f"zeros of {outcome}" if self.separates_only_zeros else outcome
-                return InputError(
-                    f"separation: {listed(names)} {verb} {what} perfectly in some or all rows, so "
-                    "no finite estimate exists; drop the term or those rows"
-                )
-        return self.no_convergence()
-
-    def no_convergence(self) -> InputError:
-        advice = "look for extreme values in the data"
-        return InputError(f"the {self.estimator} fit did not converge; {advice}")
+                return separation_error(self, design, direction, what)
+        return no_convergence(self)
 
     def _separates(self, design: Design, index: Array) -> bool:
         """Whether the likelihood rises for ever as the fit moves along this index."""
@@ -218,6 +205,34 @@ def _leverage(design: Design, basis: Array, weights: Array) -> Array:
     for member in np.ndindex(weights.shape[:-1]) if design.absorbed else ():
         leverage[member] += design.absorbed_leverage(np.nan_to_num(weights[member]))
     return leverage
+
+
+def against_null(loglik: Array, null: Array | float, df: int) -> dict[str, Any]:
+    """McFadden's pseudo R² and, unless `df` is 0, the likelihood-ratio test of the slopes."""
+    found = {"null_loglik": null, "pseudo_r2": 1 - loglik / null}
+    if df:
+        ratio = 2 * (loglik - null)
+        found |= {"lr_chi2": ratio, "lr_chi2_p": scipy.special.chdtrc(df, ratio)}
+    return found
+
+
+def no_convergence(model: Model) -> InputError:
+    advice = "look for extreme values in the data"
+    return InputError(f"the {model.estimator} fit did not converge; {advice}")
+
+
+def separation_error(model: Model, design: Design, direction: Array, outcome: str) -> InputError:
+    """The error that names the regressors whose coefficients diverge along `direction` (k,)."""
+    pull = np.abs(direction) * np.ptp(design.x, axis=0)
+    if not len(names := np.compress(pull > 1e-3 * pull.max(), design.terms)):
+        return no_convergence(model)
+    verb = "predicts" if len(names) == 1 else "together predict"
+    return InputError(
+        f"separation: {listed(names)} {verb} {outcome} perfectly in some or all rows, so no finite "
+        "estimate exists; drop the term or those rows"
+        + ", or merge rare categories"
+        * bool(design.categories)
+    )
 
 
 def require_outcome(

@@ -14,7 +14,12 @@ from reproof.estimate.design.matrices import Design, design_of
 from reproof.estimate.design.rank import require_identified
 from reproof.estimate.design.sample import SEPARATION, Sample, select_sample
 from reproof.estimate.estimators.base import Refit
-from reproof.estimate.estimators.likelihood import IndexLikelihood, Optimum, require_outcome
+from reproof.estimate.estimators.likelihood import (
+    IndexLikelihood,
+    Optimum,
+    no_convergence,
+    require_outcome,
+)
 from reproof.estimate.postestimation.response import IndexResponse, Response
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.fixed_effects import in_informative_groups, without_gaps
@@ -173,7 +178,7 @@ class Poisson(IndexLikelihood):
             return replace(found, index=found.index + design.offset)
         if not design.is_batch:
             if design.solution is None or design.solution.separated.any():
-                raise self.no_convergence()
+                raise no_convergence(self)
             return _absorbed_optimum(design, design.solution)
         n, k = design.x.shape[-2:]
         batch = np.broadcast_shapes(design.y.shape, design.x.shape[:-1], design.offset.shape)[:-1]

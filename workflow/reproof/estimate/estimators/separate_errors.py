@@ -12,7 +12,7 @@ from reproof.estimate.estimators.toolkit import make_estimate
 from reproof.estimate.postestimation.inference import Coefficients
 from reproof.estimate.record import Estimate
 from reproof.estimate.terms import Term
-from reproof.expressions.restrictions import by_level, parse_restrictions
+from reproof.expressions.restrictions import joint_restrictions
 from reproof.expressions.tree import column
 from reproof.expressions.values import Array
 from reproof.spec.model import Model
@@ -30,9 +30,7 @@ def with_separate_errors(
     names = [term.name for term in terms]
     scope = Coefficients(names, coefficients, model.derived, sample.scope(sample.frame))
     expressions = {name: [column(name)] for name in model.derived}
-    for name, sources in model.tests.items():
-        restrictions = (node for source in sources for node in parse_restrictions(source))
-        expressions[name] = [one for node in restrictions for one in by_level(node, names)]
+    expressions |= {name: joint_restrictions(test, names) for name, test in model.tests.items()}
     for name, nodes in expressions.items():
         involved = np.flatnonzero(np.any([scope.gradient(node) != 0 for node in nodes], axis=0))
         if len(involved) > 1:

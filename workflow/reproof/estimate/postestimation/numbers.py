@@ -17,7 +17,7 @@ from reproof.estimate.postestimation.inference import (
 from reproof.estimate.record import Estimate
 from reproof.estimate.terms import Term
 from reproof.expressions.aggregates import FIVE_NUMBERS, aggregate, quantile
-from reproof.expressions.restrictions import by_level, parse_restrictions
+from reproof.expressions.restrictions import joint_restrictions
 from reproof.expressions.tree import column
 from reproof.keyed import under
 
@@ -94,8 +94,7 @@ def _derived(fit: Fit, name: str) -> Keyed:
 
 def _test(fit: Fit, name: str) -> Keyed:
     scope = coefficients_of(fit)
-    nodes = [node for source in fit.model.tests[name] for node in parse_restrictions(source)]
-    nodes = [one for node in nodes for one in by_level(node, fit.estimate.terms)]
+    nodes = joint_restrictions(fit.model.tests[name], fit.estimate.terms)
     values = np.stack(np.broadcast_arrays(*map(scope.value, nodes)), axis=-1)
     jacobian = np.stack([scope.gradient(node) for node in nodes], axis=-2)
     statistic, p = wald_by_root(values, fit.estimate.root_of(jacobian), fit.estimate.df)

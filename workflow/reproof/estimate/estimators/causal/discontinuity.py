@@ -16,7 +16,7 @@ from reproof.estimate.estimators.base import MatrixEstimator
 from reproof.estimate.estimators.separate_errors import with_separate_errors
 from reproof.estimate.estimators.toolkit import with_common_statistics
 from reproof.estimate.record import Estimate
-from reproof.estimate.terms import Component, Term
+from reproof.estimate.terms import Term
 from reproof.expressions.values import Array, as_number
 from reproof.spec.conventions import LIKELIHOOD_CONVENTIONS
 from reproof.spec.document import OneOrMany
@@ -125,10 +125,7 @@ class Discontinuity(MatrixEstimator):
             )
         if not self.fuzzy:
             return found
-        treatment = Term(self.fuzzy, (Component.plain(self.fuzzy),))
-        stage = estimate(fit.tau_T, fit.se_T)
-        structure = stage.structure | {treatment.name: treatment}
-        stage = replace(stage, outcome=treatment.name, structure=structure)
+        stage = estimate(fit.tau_T, fit.se_T).with_outcome(self.fuzzy)
         treated = replace(design, y=self._numbers(design, self.fuzzy))
         return replace(found, stages={"first_stage": with_common_statistics(self, treated, stage)})
 

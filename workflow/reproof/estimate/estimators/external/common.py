@@ -46,14 +46,11 @@ class ExternalEstimator(Estimator):
 
     def described(self, found: Estimate, outcome: str = "", errors: str = "") -> Estimate:
         """Add the outcome and the kind of errors. The model's keys override the arguments."""
-        name = self.outcome or outcome
-        structure = {name: Term(name, (Component.plain(name),))} | found.structure
         errors = self.errors or errors or UNDESCRIBED
         # The terms may not be all of the parameters, so AIC and BIC cannot be computed here.
         statistics = {"aic": math.nan, "bic": math.nan} | found.statistics
-        return replace(
-            found, outcome=name, errors=errors, structure=structure, statistics=statistics
-        )
+        found = replace(found, errors=errors, statistics=statistics)
+        return found.with_outcome(self.outcome or outcome)
 
 
 def foreign_terms(names: Iterable[object], equations: Iterable[object] = ()) -> list[Term]:

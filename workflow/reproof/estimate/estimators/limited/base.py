@@ -10,13 +10,13 @@ from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-import scipy
 
-from reproof.errors import InputError, listed, quoted
+from reproof.errors import InputError, quoted
 from reproof.estimate.covariance import inference_df, is_robust, robust_meat, sandwich_root
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import MatrixEstimator, Refit
+from reproof.estimate.estimators.likelihood import against_null, separation_error
 from reproof.estimate.estimators.toolkit import make_estimate, refit_each
 from reproof.estimate.postestimation.inference import wald_by_root
 from reproof.estimate.record import Estimate
@@ -49,7 +49,7 @@ class NoMaximumError(InputError):
     def __init__(self, direction: Array) -> None:
         super().__init__("the likelihood has no maximum")
         self.direction = direction
-        """(equations, regressors)"""
+        """(k,): how fast each regressor's coefficient diverges, at most over the equations."""
 
 
 class Likelihood(ABC):
@@ -96,7 +96,8 @@ class Likelihood(ABC):
         found = maximise(objective, batch, start[None])
         if np.isnan(found.value[0]):
             step = found.last_step[0, : self.equations * self.k]
-            raise NoMaximumError(step.reshape(self.equations, self.k) @ self.basis.T)
+            moves = step.reshape(self.equations, self.k) @ self.basis.T
+            raise NoMaximumError(np.abs(moves).max(axis=0))
         return np.asarray(found.parameters[0])
 
     def maximum_loglik(self, shares: Array) -> float:
@@ -137,11 +138,12 @@ class MaximumLikelihood(MatrixEstimator):
         if design.n <= (k := len(terms)):
             raise InputError(f"{design.n:g} observations are too few for {k} parameters")
         units = Sample.take(design, self.units(design))
-        shares = shares_of(units)
+        shares = _shares(units)
         try:
             parameters = likelihood.maximum(shares)
         except NoMaximumError as failure:
-            raise self._no_maximum(design, failure.direction) from None
+            outcome = quoted(design.outcome.name)
+            raise separation_error(self, design, failure.direction, outcome) from None
         loglik, scores, information = likelihood.evaluate(parameters, shares)
         total = self.total_weight(units)
         root = np.linalg.inv(np.linalg.cholesky(information * total)).T
@@ -162,12 +164,9 @@ class MaximumLikelihood(MatrixEstimator):
             )
         if design.has_intercept or self.has_own_constant:
             null = total * likelihood.null_loglik(shares) if len(slopes) else statistics["loglik"]
-            statistics |= {"null_loglik": null, "pseudo_r2": 1 - statistics["loglik"] / null}
             # With sampling weights the likelihood ratio is not chi-squared.
-            if len(slopes) and not (self.weights and is_robust(self)):
-                ratio = 2 * (statistics["loglik"] - null)
-                statistics["lr_chi2"] = ratio
-                statistics["lr_chi2_p"] = scipy.special.chdtrc(len(slopes), ratio)
+            tested = 0 if self.weights and is_robust(self) else len(slopes)
+            statistics |= against_null(statistics["loglik"], null, tested)
         return replace(make_estimate(self, design, terms, values, root, statistics), df=df)
 
     def total_weight(self, sample: Sample) -> float:
@@ -178,7 +177,7 @@ class MaximumLikelihood(MatrixEstimator):
         """A unit that is drawn twice gets twice the weight, so copies of a group stay apart."""
         design = self.design(sample)
         likelihood, units = self.likelihood(design), self.units(design)
-        shares = shares_of(Sample.take(design, units))
+        shares = _shares(Sample.take(design, units))
         start = likelihood.maximum(shares)
 
         def coefficients_of(counts: Array) -> Array:
@@ -187,21 +186,8 @@ class MaximumLikelihood(MatrixEstimator):
 
         return refit_each(estimate, coefficients_of)
 
-    def _no_maximum(self, design: Design, direction: Array) -> InputError:
-        pull = np.abs(direction).max(axis=0) * np.ptp(design.x, axis=0)
-        names = np.compress(pull > 1e-3 * pull.max(), design.terms)
-        if not len(names):
-            advice = "look for extreme values in the data"
-            return InputError(f"the {self.estimator} fit did not converge; {advice}")
-        verb = "predicts" if len(names) == 1 else "together predict"
-        return InputError(
-            f"separation: {listed(names)} {verb} {quoted(design.outcome.name)} perfectly in some "
-            "or all rows, so no finite estimate exists; drop the term or those rows, or merge rare "
-            "categories"
-        )
 
-
-def shares_of(sample: Sample) -> Array:
+def _shares(sample: Sample) -> Array:
     """Each row's weight as a share of the total."""
     weights = sample.weighted(np.ones(len(sample.rows)))
     return np.asarray(weights / weights.sum())
