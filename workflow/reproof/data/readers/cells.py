@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from reproof.data.conversion import to_numpy
 from reproof.data.readers.numerals import (
     CURRENCY_SIGNS,
     DECIMAL,
@@ -125,8 +126,9 @@ def option(setting: str) -> str:
 
 def is_too_large(numbers: pa.Array | pa.ChunkedArray) -> bool:
     """Whether an identifier would lose its last digits as a double."""
-    extremes = pc.min_max(numbers).as_py().values()
-    return any(abs(extreme or 0) >= LARGEST_EXACT_INTEGER for extreme in extremes)
+    chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
+    sizes = (abs(to_numpy(chunk, np.float64("nan"))) for chunk in chunks)
+    return any((size >= LARGEST_EXACT_INTEGER).any() for size in sizes)
 
 
 def plain_numbers(column: pa.ChunkedArray, context: Context) -> Array | None:

@@ -5,7 +5,7 @@ evidence comes from the first columns alone, so the same rows are kept whichever
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -41,7 +41,7 @@ MOST_SUMMED = 50_000
 
 @dataclass
 class Grid:
-    """The rows below a header. The first column is text, and others may be numbers already."""
+    """The rows below a header. A column is text, unless all its cells were read as numbers."""
 
     header: Row
     columns: dict[int, pa.ChunkedArray]
@@ -58,6 +58,7 @@ class Grid:
 
     def __post_init__(self) -> None:
         self.kept = np.ones(len(self.lines), bool)
+        self.starts_with_text = pa.types.is_string(self.columns[0].type)
         self.examined = range(min(len(self.header.cells), COLUMNS_EXAMINED))
 
     def find_observations(self) -> Mask:
@@ -93,6 +94,12 @@ class Grid:
     def _text(self, at: int, positions: Array | None = None) -> pa.ChunkedArray:
         column = self.columns[at] if positions is None else self.columns[at].take(positions)
         return column.cast(pa.string()).fill_null("NA")
+
+    def _first_cells(self, test: Callable[..., pa.ChunkedArray], text: str) -> Mask:
+        """Whether each row's first cell passes a test against this text. No number does."""
+        if not self.starts_with_text:
+            return np.zeros_like(self.kept)
+        return np.array(test(self.columns[0], text).fill_null(False))
 
     def _rows(self, positions: Array) -> list[Row]:
         columns = (self._text(at, positions) for at in self.examined)
@@ -145,13 +152,13 @@ class Grid:
         self._skip(~chosen, "outside `rows`")
 
     def _skip_notes(self) -> None:
-        commented = np.flatnonzero(np.array(pc.starts_with(self.columns[0], "# ").fill_null(False)))
+        commented = np.flatnonzero(self._first_cells(pc.starts_with, "# "))
         for at, row in zip(commented.tolist(), self._rows(commented), strict=True):
             if self.numeric and self._is_complete(row):
                 raise self._doubt(at, "may be a comment", "choose the observations with `rows`")
         self._skip(commented, "comments")
         lone = np.flatnonzero(self.kept & (self.filled == 1))
-        self._skip(lone[matches(self.columns[0].take(lone), r"[-=_*~`]{3,}|\x1a")], "ruled lines")
+        self._skip(lone[matches(self._text(0, lone), r"[-=_*~`]{3,}|\x1a")], "ruled lines")
         tail = np.flatnonzero(self.kept)[-ROWS_SAMPLED:]
         # Numbered by position, so that only a blank row leaves a gap, and a tall cell does not.
         rows = list(map(Row, tail.tolist(), (row.cells for row in self._rows(tail))))
@@ -196,7 +203,7 @@ class Grid:
             follows_blank[:] = False  # The file is double-spaced.
         suspects = follows_blank | self.repeats_header
         if name:
-            suspects |= np.array(pc.equal(self.columns[0], name).fill_null(False)) & self.kept
+            suspects |= self._first_cells(pc.equal, name) & self.kept
         suspects |= self.kept & (self.filled == 1)
         suspects[kept[:1]] = False
         positions = np.flatnonzero(suspects)
@@ -227,7 +234,10 @@ class Grid:
     @cached_property
     def labels(self) -> list[pa.DictionaryArray]:
         """The columns that may label a row: those of text, and the first if it has any."""
-        has_text = (pc.max(pc.ascii_ltrim_whitespace(self.columns[0])).as_py() or "") >= "A"
+        has_text = (
+            self.starts_with_text
+            and (pc.max(pc.ascii_ltrim_whitespace(self.columns[0])).as_py() or "") >= "A"
+        )
         chosen = (at for at in self.examined if at not in self.numeric or (at == 0 and has_text))
         return [self._text(at).dictionary_encode().combine_chunks() for at in chosen]
 

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from reproof.data.dataset import Dataset, Wanted, every_column
 from reproof.data.provenance import verify
 from reproof.errors import InputError, listed, located, quoted, unknown
+from reproof.process import granted_cores
 from reproof.spec.source import DataFile, load_provenance, provenance_path
 
 MOST_UNPACKED_BYTES, MOST_R_BYTES = 5_000_000_000, 1_000_000_000
@@ -77,6 +78,10 @@ def read_data(source: DataFile, root: Path = Path(), wanted: Wanted = every_colu
 
 
 def _read(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
+    import pyarrow as pa
+
+    # Arrow would follow OMP_NUM_THREADS, which a job sets to 1 for the sake of BLAS.
+    pa.set_cpu_count(granted_cores())
     kind = "a compressed file"
     try:
         with _unpacked(path) as plain, warnings.catch_warnings():

@@ -19,7 +19,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from reproof.data.dataset import Dataset, Wanted
 from reproof.data.readers.cells import Context, Mask, is_too_large, option
 from reproof.data.readers.columns import assemble, check_size, column_names, number_text
-from reproof.data.readers.numerals import DECIMAL, settled_marks
+from reproof.data.readers.numerals import DECIMAL, readings, settled_marks
 from reproof.data.readers.observations import COLUMNS_EXAMINED, ROWS_SAMPLED, Grid
 from reproof.data.readers.rows import (
     HEAD_ROWS,
@@ -33,10 +33,12 @@ from reproof.data.readers.rows import (
 )
 from reproof.errors import InputError, listed, unknown
 from reproof.expressions.values import Array
+from reproof.process import granted_cores
 from reproof.spec.source import DataFile, DecimalMark
 
 MOST_CELLS, MOST_XML_BYTES = 20_000_000, 1_000_000_000
 MOST_UNEVEN_ROWS, CELLS_AT_ONCE = 5_000_000, 500_000
+MOST_BYTES_AT_ONCE = 200_000_000
 # The memory that a row takes besides its cells, for its line number and its place in order.
 BYTES_PER_ROW = 40
 PLAIN_NUMBER = re.compile(r" *(?:-?[0-9]*[.]?[0-9]+(?:[eE][-+]?[0-9]+)? *|NA)")
@@ -70,11 +72,12 @@ class Collector:
                 break
             filled += _is_filled(column) & (filled < 3)
         self.filled.append(filled)
-        alike = pc.equal(pc.utf8_trim(batch[first], " \ufeff"), self.names[first])
-        for at in pc.indices_nonzero(alike).to_pylist():
-            cells = (column[at].cast(pa.string()).as_py() or "" for column in batch)
-            if [*map(tidy, cells)][: len(self.names)] == self.names:
-                self.repeats.append(self.size + at)
+        if pa.types.is_string(batch[first].type):
+            alike = pc.equal(pc.utf8_trim(batch[first], " \ufeff"), self.names[first])
+            for at in pc.indices_nonzero(alike).to_pylist():
+                cells = (column[at].cast(pa.string()).as_py() or "" for column in batch)
+                if [*map(tidy, cells)][: len(self.names)] == self.names:
+                    self.repeats.append(self.size + at)
         if size > 1 and not self.has_text:
             middle = Row(0, [str(column[size // 2].as_py() or "") for column in batch])
             self.has_text = {at: bool(middle.words_in([at])) for at in range(len(batch))}
@@ -144,7 +147,9 @@ def read_text(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
         plain = {
             at
             for at, (name, *cells) in columns
-            if "".join(file.header.cells[:at]).strip() and tidy(name) not in ("", *source.text)
+            # The first named column shows where the header is repeated, so it may need its text.
+            if "".join(file.header.cells[:at]).strip() or (at == 0 and not readings(name))
+            if tidy(name) not in ("", *source.text)
             if all(map(PLAIN_NUMBER.fullmatch, cells))
         }
         with suppress(pa.ArrowInvalid, UnicodeError):
@@ -195,7 +200,7 @@ def _batches(
 
     def set_aside(row: csv.InvalidRow) -> str:
         uneven[row.number - file.header.line - 1] = row.text
-        return "error" if plain or len(uneven) > MOST_UNEVEN_ROWS else "skip"
+        return "error" if len(uneven) > MOST_UNEVEN_ROWS else "skip"
 
     content, encoding = pa.OSFile(str(file.path)), file.encoding
     if file.separator == " ":
@@ -204,15 +209,23 @@ def _batches(
         content = pa.BufferReader(re.sub(r'("[^"]*")|( ) +', r"\1\2", text).encode())
         encoding = "utf-8"
     types = {str(at): pa.float64() if at in plain else pa.string() for at in range(width)}
-    reading = csv.ReadOptions(use_threads=False, block_size=LONGEST_LINE, encoding=encoding)
+    # Threads need the whole table in memory, and cannot tell an uneven row's number. With `plain`
+    # columns, such a row is an error.
+    use_threads = bool(plain) and granted_cores() > 1 and content.size() <= MOST_BYTES_AT_ONCE
+    reading = csv.ReadOptions(use_threads=use_threads, block_size=LONGEST_LINE, encoding=encoding)
     reading.column_names, reading.skip_rows = list(types), file.header.line - 1
     reading.skip_rows_after_names = 1
     parsing = csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False)
-    parsing.delimiter, parsing.invalid_row_handler = file.separator, set_aside
+    parsing.delimiter = file.separator
+    if not plain:
+        parsing.invalid_row_handler = set_aside
     converting = csv.ConvertOptions(column_types=types, quoted_strings_can_be_null=False)
     converting.null_values, converting.strings_can_be_null = ["NA"], file.quotes_text
-    with content, csv.open_csv(content, reading, parsing, converting) as reader:
-        yield from (batch.columns for batch in reader if len(batch))
+    options = content, reading, parsing, converting
+    with content:
+        reader = csv.read_csv(*options).to_reader() if use_threads else csv.open_csv(*options)
+        with reader:
+            yield from (batch.columns for batch in reader if len(batch))
 
 
 def _line_numbers(file: TextFile, rows: int, uneven: Iterable[str]) -> Array:
