@@ -58,13 +58,19 @@ TASKS = [
         ],
         2,
     ),
-    Task(
-        "1,000,000 rows, workers, firms and years, few movers",
-        "workers",
-        ["y1"],
-        TWO_EFFECTS | {"absorb": ["worker", "firm", "year"]},
-        ["fixest.R", f"feols(y1 ~ {X} | worker + firm + year, data, ~firm)"],
-        2,
+    *(
+        Task(
+            name,
+            data,
+            ["y1"],
+            TWO_EFFECTS | {"absorb": ["worker", "firm", "year"]},
+            ["fixest.R", f"feols(y1 ~ {X} | worker + firm + year, data, ~firm)"],
+            2,
+        )
+        for name, data in (
+            ("1,000,000 rows, workers, firms and years, 7% move each year", "workers"),
+            ("the same where 2% move", "settled_workers"),
+        )
     ),
     Task(
         "Poisson, 1,000,000 rows, two effects, clustered",

@@ -17,6 +17,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -94,10 +95,10 @@ def lad_bootstrap(scale: int = 1) -> list[Comparison]:
 
 
 def small_bootstraps(scale: int = 1) -> list[Comparison]:
-    """Where both sides take hundredths of a second, and no ratio is aimed at."""
+    """Where both sides take hundredths of a second."""
     rivals: dict[str, tuple[str, float | None]] = {
-        "rq": ("rq loop", None),
-        "boot.rq": ("boot.rq", None),
+        "rq": ("rq loop", 10),
+        "boot.rq": ("boot.rq", 1),
     }
     least_squares = _bootstrap("ols", "OLS", scale, {"lm.fit": (".lm.fit loop", None)}, FEW_ROWS)
     return least_squares + _bootstrap("quantile", "LAD", scale, rivals, FEW_ROWS)
@@ -169,7 +170,7 @@ def run(scratch: Path, u: float) -> None:
     tasks = (ar1_table, ols_bootstrap, lad_bootstrap, nine_quantiles, small_bootstraps)
     for compare, scale in product((*tasks, staggered_adoption, likelihoods), (1, 10)):
         for one in compare(scale):
-            times = f"{one.theirs:.2f}", f"{one.ours:.3f}", f"{one.theirs / one.ours:.1f}"
+            times = f"{one.theirs:.3f}", f"{one.ours:.3f}", f"{one.theirs / one.ours:.1f}"
             print_row(one.task, one.rival, *times, one.target or "")
 
 
@@ -184,10 +185,17 @@ def _bootstrap(
     fit = results.fit("m")
     design = _enlarged(fit.design, scale)
     large = replace(fit, sample=replace(design, frame=replace(fit.frame, size=len(design.y))))
-    ours = _seconds(partial(bootstrap, Resampling("", large, Config(bootstrap_draws=DRAWS))))
+    work = partial(bootstrap, Resampling("", large, Config(bootstrap_draws=DRAWS)))
+    # A run of hundredths of a second is noisy, so both sides take the median of several.
+    runs = range(5 if len(design.y) < 1000 else 1)
+    ours = median(_seconds(work) for _ in runs)
+
+    def theirs(method: str) -> float:
+        return median(_on_design(design, "bootstrap.R", method, DRAWS) for _ in runs)
+
     task = f"{name} bootstrap, {DRAWS} draws, n = {len(design.y):,}"
     return [
-        Comparison(task, rival, ours, _on_design(design, "bootstrap.R", method, DRAWS), target)
+        Comparison(task, rival, ours, theirs(method), target)
         for method, (rival, target) in rivals.items()
     ]
 

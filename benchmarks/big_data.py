@@ -29,13 +29,18 @@ def two_effects(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"firm": firm, "market": market} | _regression(rng, effect))
 
 
-def workers(rng: np.random.Generator) -> pd.DataFrame:
-    """100,000 workers in ten years. Each year, 2% of them move to any of 10,000 firms."""
+def workers(rng: np.random.Generator, moving: float = 0.07) -> pd.DataFrame:
+    """100,000 workers in ten years. Each year, 7% of them move to any of 10,000 firms."""
     worker, year = np.divmod(np.arange(ROWS), 10)
-    spell = np.cumsum((year == 0) | (rng.random(ROWS) < 0.02)) - 1
+    spell = np.cumsum((year == 0) | (rng.random(ROWS) < moving)) - 1
     firm = rng.integers(10_000, size=spell[-1] + 1)[spell]
     effect = rng.normal(size=ROWS // 10)[worker] + rng.normal(size=10_000)[firm] + year / 10
     return pd.DataFrame({"worker": worker, "firm": firm, "year": year} | _regression(rng, effect))
+
+
+def settled_workers(rng: np.random.Generator) -> pd.DataFrame:
+    """As `workers`, but only 2% move each year, so that the firms are weakly linked."""
+    return workers(rng, 0.02)
 
 
 def choices(rng: np.random.Generator) -> pd.DataFrame:
@@ -55,5 +60,6 @@ def adoption(rng: np.random.Generator) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    make = {one.__name__: one for one in (two_effects, workers, choices, adoption)}[sys.argv[1]]
+    makers = two_effects, workers, settled_workers, choices, adoption
+    make = next(one for one in makers if one.__name__ == sys.argv[1])
     make(np.random.default_rng(0)).to_parquet(sys.argv[2], index=False)

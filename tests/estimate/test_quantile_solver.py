@@ -105,3 +105,14 @@ def test_the_simplex_method_finds_the_same_resampled_fits(rows, has_ties, monkey
     found = solve_quantile(x, y, 0.5, counts)
     monkeypatch.setattr("reproof.estimate.solvers.quantile.SIMPLEX_CELLS", 0)
     np.testing.assert_allclose(found, solve_quantile(x, y, 0.5, counts), atol=1e-10)
+
+
+@pytest.mark.parametrize("kind", ["plain", "discrete", "dummies", "rare dummy", "outlier"])
+@pytest.mark.parametrize("n", [30, 300])
+def test_resamples_solved_together_are_those_solved_a_block_at_a_time(kind, n):
+    x, y = sample(kind, n)
+    counts = np.random.default_rng(1).multinomial(n, np.ones(n) / n, 130).astype(float)
+    start = solve_quantile(x, y, 0.5)
+    apart = [solve_quantile(x, y, 0.5, counts[at : at + 50], start) for at in (0, 50, 100)]
+    together = solve_quantile(x, y, 0.5, counts, start)
+    np.testing.assert_allclose(together, np.vstack(apart), rtol=1e-10, atol=1e-12)

@@ -149,7 +149,8 @@ def test_intervals_cover_as_they_claim(fitted):
         "formula: y ~ x, estimator: quantile, bootstrap: {draws: 160, jobs: 3}",
     ],
 )
-def test_no_split_changes_a_bit(fitted, keys, tmp_path):
+def test_no_split_changes_a_bit(fitted, keys, tmp_path, monkeypatch):
+    monkeypatch.setattr("reproof.simulate.bootstrap.MOST_BLOCKS", 3)
     _, one = fitted(keys)
     paths = [tmp_path / f"{job}.jsonl" for job in range(3)]
     for job, path in enumerate(paths):

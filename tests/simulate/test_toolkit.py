@@ -72,6 +72,10 @@ def test_autoregression_is_a_recursive_filter(coefficients):
     assert_allclose(autoregression(Y[0], *coefficients), expected[0])
 
 
+def test_a_missing_shock_spoils_only_later_periods():
+    assert_allclose(autoregression([1, 1, np.nan, 1], 0.5), [1, 1.5, np.nan, np.nan])
+
+
 def test_a_random_walk_has_its_steps_and_drift():
     assert_allclose(random_walk([1, 2, -1], drift=0.5), [1, 3.5, 3])
 

@@ -8,6 +8,9 @@ from reproof.estimate.design.sample import Sample
 from reproof.estimate.solvers.fixed_effects import nested
 from reproof.expressions.values import Array, encode
 
+# With fewer units, it is faster to count all the draws in one call.
+FEW_UNITS = 1_000
+
 
 def resample(sample: Sample, rng: np.random.Generator, draws: int) -> Array:
     """How many times each row is drawn, as a multiple of its frequency, (draws, n)."""
@@ -21,9 +24,13 @@ def resample_units(sample: Sample, rng: np.random.Generator, draws: int) -> Arra
         drawn = rng.multinomial(round(sample.n), sample.frequency / sample.n, draws)
         return np.asarray(drawn / sample.frequency)
     units = int(sample.clusters[0].max()) + 1 if sample.clusters else len(sample.rows)
+    drawn = rng.integers(units, size=(draws, units))
+    if units < FEW_UNITS:
+        drawn += units * np.arange(draws)[:, None]
+        return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
     counts = np.empty((draws, units))
-    for draw, drawn in zip(counts, rng.integers(units, size=(draws, units)), strict=True):
-        draw[:] = np.bincount(drawn, minlength=units)
+    for draw, chosen in zip(counts, drawn, strict=True):
+        draw[:] = np.bincount(chosen, minlength=units)
     return counts
 
 

@@ -60,6 +60,9 @@ class Estimator(Model):
     supported_switches: ClassVar[tuple[str, ...] | None] = None
     """If its method fixes its conventions, the switches that still apply. None allows them all."""
 
+    refits_in_batches: ClassVar[bool] = False
+    """Whether `refitter` solves many draws at once. On small samples it is then given more."""
+
     _workspace: Workspace | None = PrivateAttr(None)
 
     @model_validator(mode="after")

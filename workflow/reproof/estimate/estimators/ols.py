@@ -34,6 +34,7 @@ class LeastSquares(MatrixEstimator):
     covariances = EVERY_VCOV
     small_sample = conventions.LINEAR_CONVENTIONS
     is_least_squares = True
+    refits_in_batches = True
     labels = {
         "first_stage": "First stage",
         "first_stage_f": r"First-stage \(F\)",

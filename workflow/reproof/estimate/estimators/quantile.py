@@ -39,6 +39,7 @@ class Quantile(MatrixEstimator):
     covariances = ("classical", "robust")
     small_sample = Conventions("t", "G/(G-1)")
     programs = {"stata": replace(STATA_REGRESS, cluster_factor="G/(G-1)", weight_scaling="none")}
+    refits_in_batches = True
     labels = {"objective": "Sum of check losses"}
 
     @model_validator(mode="after")

@@ -19,6 +19,7 @@ WELL_CONDITIONED = 1e2
 SHORTEST_COLUMN = 1e-140
 # A matrix with more cells than this is factorised in blocks of rows, since QR copies it.
 CELLS_AT_ONCE = 20_000_000
+FEW_COLUMNS = 5
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def least_squares(y: ArrayLike, x: ArrayLike, gram: Array | None = None) -> Solu
     y, x = np.asarray(y, dtype=float), np.asarray(x, dtype=float)
     batch, (n, k) = np.broadcast_shapes(y.shape[:-1], x.shape[:-2]), x.shape[-2:]
     with np.errstate(all="ignore"):
-        root = gram_root(x.mT @ x if gram is None else gram)
+        root = gram_root(_gram(x) if gram is None else gram)
         root = np.broadcast_to(root, (*batch, k, k)).copy()
         coefficients = np.matvec(root, np.vecmat(np.vecmat(y, x), root))
         hard = np.isnan(root).any(axis=(-2, -1))
@@ -53,7 +54,8 @@ def least_squares(y: ArrayLike, x: ArrayLike, gram: Array | None = None) -> Solu
             coefficients[hard], root[hard] = _by_qr(
                 np.broadcast_to(y, (*batch, n))[hard], np.broadcast_to(x, (*batch, n, k))[hard]
             )
-        return Solution(coefficients, root, y - np.matvec(x, coefficients))
+        fitted = np.matvec(x, coefficients)
+        return Solution(coefficients, root, np.subtract(y, fitted, out=fitted))
 
 
 def weighted_root(x: Array, weights: Array, matrix: Any | None = None) -> Array:
@@ -110,6 +112,13 @@ def scaled_r_factor(x: Array, scale: Array, y: Array | None = None) -> Array:
         block = x[rows] / scale if y is None else np.column_stack([x[rows] / scale, y[rows]])
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     return triangle
+
+
+def _gram(x: Array) -> Array:
+    """X'X. For a few columns that are stored apart, dot products beat a matrix product."""
+    if x.shape[-1] > FEW_COLUMNS or x.strides[-2] != x.itemsize:
+        return x.mT @ x
+    return cast(Array, np.vecdot(x.mT[..., :, None, :], x.mT[..., None, :, :]))
 
 
 def _by_qr(y: Array, x: Array) -> tuple[Array, Array]:

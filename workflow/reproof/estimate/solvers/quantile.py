@@ -14,10 +14,13 @@ from reproof.estimate.solvers.least_squares import power_of_two_scale
 from reproof.estimate.solvers.quantile_program import Program, optimal_vertices, solve_each
 from reproof.estimate.solvers.quantile_simplex import unique_vertices
 from reproof.expressions.values import Array
+from reproof.spec.simulation import DRAWS_PER_BLOCK
 
 PILOT_FROM_ROWS = 3000
 BAND_DEVIATIONS = 2.6
 GAPS = (1e-7, 1e-10, 1e-13)
+# In place of a gap: use only the simplex method, which leaves out the draws that have ties.
+UNIQUE_ONLY = 0.0
 CELLS_IN_CACHE = 15_000
 CELLS_IN_MEMORY = 2_000_000
 # With more cells of regressors than this, the simplex method takes too many steps.
@@ -35,17 +38,37 @@ def solve_quantile(
     """
     weights = np.ones(len(y)) if weights is None else np.asarray(weights, dtype=float)
     draws = weights.reshape(-1, len(y))
+    coefficients = np.full((len(draws), x.shape[1]), np.nan)
+    # The rule for ties depends on the mean weights, so ties are always settled a block at a time.
+    if len(draws) > DRAWS_PER_BLOCK:
+        _fill(coefficients, x, y, tau, draws, start, (UNIQUE_ONLY,))
+    for first in range(0, len(draws), DRAWS_PER_BLOCK):
+        block = slice(first, first + DRAWS_PER_BLOCK)
+        _fill(coefficients[block], x, y, tau, draws[block], start, GAPS)
+    return coefficients.reshape(*weights.shape[:-1], -1)
+
+
+def _fill(
+    coefficients: Array,
+    x: Array,
+    y: Array,
+    tau: float,
+    draws: Array,
+    start: Array | None,
+    gaps: tuple[float, ...],
+) -> None:
+    """Solve the draws whose `coefficients` are still NaN, trying each duality gap in turn."""
+    if not len(pending := np.flatnonzero(np.isnan(coefficients[:, 0]))):
+        return
     typical = draws.mean(axis=0)
     if not (used := typical > 0).all():
         x, y, draws, typical = x[used], y[used], draws[:, used], typical[used]
-    coefficients = np.full((len(draws), x.shape[1]), np.nan)
     if (problem := _Problem.of(x, y, tau, typical)) is not None:
         pilot, deviation = problem.pilot(draws, start)
         step = max(1, CELLS_IN_MEMORY // len(y))
-        for first in range(0, len(draws), step):
-            part = slice(first, first + step)
-            coefficients[part] = problem.solve(draws[part], pilot, deviation)
-    return coefficients.reshape(*weights.shape[:-1], -1)
+        for first in range(0, len(pending), step):
+            part = pending[first : first + step]
+            coefficients[part] = problem.solve(draws[part], pilot, deviation, gaps)
 
 
 def check_loss(residuals: Array, tau: float) -> Array:
@@ -100,25 +123,27 @@ class _Problem:
             return self.from_basis @ ((self.shares * self.y) @ self.basis), 1.0
         return pilot, 2 * np.sqrt(self.tau * (1 - self.tau) * k / informative)
 
-    def solve(self, draws: Array, pilot: Array, deviation: float) -> Array:
+    def solve(self, draws: Array, pilot: Array, deviation: float, gaps: tuple[float, ...]) -> Array:
         """The coefficients (draws, k), from a band of rows that widens until it is enough."""
         rows, k = self.x.shape
         coefficients = np.full((len(draws), k), np.nan)
         whole = self._program(draws, pilot)
-        pending = np.flatnonzero(self._identified(whole))
+        # A unique optimum is proof of full rank.
+        is_quick = gaps == (UNIQUE_ONLY,)
+        pending = np.arange(len(draws)) if is_quick else np.flatnonzero(self._identified(whole))
         distance = np.abs(whole.y) / self.lengths
         band = int(BAND_DEVIATIONS * deviation * rows) + 4 * k
         while len(pending) and band < 0.7 * rows:
             near = distance <= np.partition(distance, band)[band] + whole.noise / self.lengths
-            coefficients[pending] = self._solve_near(whole, pending, near, GAPS[0])
+            coefficients[pending] = self._solve_near(whole, pending, near, gaps[0])
             pending = pending[np.isnan(coefficients[pending, 0])]
             band *= 2
-        for gap in GAPS:
+        for gap in gaps:
             if not len(pending):
                 break
             coefficients[pending] = self._solve_near(whole, pending, np.ones(rows, bool), gap)
             pending = pending[np.isnan(coefficients[pending, 0])]
-        for draw in pending.tolist():
+        for draw in () if is_quick else pending.tolist():
             coefficients[draw] = self._by_simplex(whole, draw)
         return coefficients
 
@@ -146,12 +171,14 @@ class _Problem:
 
     def _solve_near(self, whole: Program, draws: Array, near: Array, gap: float) -> Array:
         """Solve on the `near` rows. NaN where that fails or another row changes sides."""
-        rows = np.flatnonzero(near)
+        rows, k = np.flatnonzero(near), self.x.shape[1]
+        coefficients = np.full((len(draws), k), np.nan)
+        if gap == UNIQUE_ONLY and len(rows) * k > SIMPLEX_CELLS:
+            return coefficients
         side = np.where(near, 0, np.sign(whole.y))
         above, signed_x, margin = whole.x * (side > 0)[:, None], whole.x.T * side, side * whole.y
         small = replace(whole, x=whole.x[rows], y=whole.y[rows], noise=whole.noise[rows])
-        coefficients = np.full((len(draws), self.x.shape[1]), np.nan)
-        step = max(1, CELLS_IN_CACHE // len(rows))
+        step = max(1, CELLS_IN_CACHE * (3 if gap == UNIQUE_ONLY else 1) // len(rows))
         for start in range(0, len(draws), step):
             part = draws[start : start + step]
             weights = whole.weights[part]
@@ -181,8 +208,11 @@ class _Problem:
         return cast(Array, -self.from_basis @ result.eqlin.marginals)
 
 
+@np.errstate(all="ignore")
 def _vertices(program: Program, gap: float) -> tuple[Array, Array]:
     """Small resamples go to the simplex method, and all that are left to the interior point."""
+    if gap == UNIQUE_ONLY:
+        return unique_vertices(program)[:2]
     if len(program.weights) == 1 or program.x.size > SIMPLEX_CELLS:
         return optimal_vertices(program, gap)
     vertices, shifts, left = unique_vertices(program)

@@ -26,42 +26,70 @@ def unique_vertices(program: Program) -> tuple[Array, Array, Array]:
     if np.linalg.svd(x[nearest], compute_uv=False)[-1] < PARALLEL:
         return vertices, coefficients, is_undecided
     active, basis = np.arange(len(weights)), np.tile(nearest, (len(weights), 1))
+    inverse = np.tile(np.linalg.inv(x[nearest]), (len(weights), 1, 1))
     for _ in range(STEPS_PER_COLUMN * x.shape[1]):
-        each, inverse = np.arange(len(active))[:, None], np.linalg.inv(x[basis])
-        fit = np.matvec(inverse, y[basis])
+        fit = np.einsum("dij,dj->di", inverse, y[basis])
         residuals = y - fit @ x.T
-        residuals[each, basis] = 0
+        residuals.put(on_fit := _flat(basis, len(y)), 0)
         # At the optimum, each row on the fit has a weighted rank between 0 and its weight.
-        ranks = np.vecmat(target - (weights * (residuals > 0)) @ x, inverse)
-        excess = np.maximum(-ranks, ranks - weights[each, basis])
-        worst = excess.argmax(axis=1, keepdims=True)
-        gain = excess[each, worst]
-        is_unique = gain[:, 0] < -RANK_SLACK
-        solved = active[is_unique]
+        ranks = np.einsum("di,dij->dj", target - (weights * (residuals > 0)) @ x, inverse)
+        excess = np.maximum(-ranks, ranks - weights.take(on_fit))
+        worst = excess.argmax(axis=1)
+        gain = excess[np.arange(len(worst)), worst]
+        solved = active[is_unique := gain < -RANK_SLACK]
         vertices[solved], coefficients[solved] = basis[is_unique], fit[is_unique]
         is_undecided[solved] = False
-        if not (going := gain[:, 0] > RANK_SLACK).any():
+        if not len(going := np.flatnonzero(gain > RANK_SLACK)):
             break
+        state = active, basis, inverse, weights, target, residuals, worst, gain
+        active, basis, inverse, weights, target, residuals, worst, gain = (
+            values.take(going, axis=0) for values in state
+        )
         # The fit leaves the worst row, and moves on for as long as the loss falls.
-        rates = (inverse[each, :, worst][:, 0] * -np.sign(ranks[each, worst])) @ x.T
-        rates[each, basis] = 0
+        each = np.arange(len(going))
+        edge = inverse[each, :, worst]
+        rates = (edge * -np.sign(ranks[going, worst])[:, None]) @ x.T
+        rates.put(_flat(basis, len(y)), 0)
         entering, is_bounded = _last_crossed(residuals, rates, weights, gain)
-        is_undecided[active[going & ~is_bounded]] = False
-        basis[each, worst], going = entering, going & is_bounded
-        active, basis, weights, target = active[going], basis[going], weights[going], target[going]
+        basis[each, worst] = entering
+        # The inverse of the new basis, by the Sherman-Morrison formula.
+        loadings = np.einsum("di,dij->dj", x[entering], inverse)
+        pivot = np.where(is_bounded, loadings[each, worst], np.nan)
+        loadings[each, worst] -= 1
+        inverse -= edge[:, :, None] * (loadings / pivot[:, None])[:, None, :]
+        # A draw whose loss falls for ever has no solution, and its NaN ends its search.
+        is_undecided[active[~is_bounded]] = False
     return vertices, coefficients, is_undecided
 
 
 def _last_crossed(
     residuals: Array, rates: Array, weights: Array, gain: Array
 ) -> tuple[Array, Array]:
-    """The row (draws, 1) at which the loss stops falling, and whether there is one (draws,).
+    """The row (draws,) at which the loss stops falling, and whether there is one (draws,).
 
     The loss falls at the rate `gain`, and each row that the fit crosses takes from that rate.
     """
-    speeds = np.abs(rates)
+    speeds, rows = np.abs(rates), rates.shape[1]
     is_ahead = ((residuals > 0) == (rates > 0)) & (speeds > PARALLEL)
-    order = np.argsort(np.abs(residuals) / (speeds + PARALLEL**4), axis=1)
-    each = np.arange(len(order))[:, None]
-    has_stopped = np.cumsum((weights * speeds * is_ahead)[each, order], axis=1) >= gain
-    return order[each, has_stopped.argmax(axis=1, keepdims=True)], has_stopped[:, -1]
+    order = _rough_argsort(np.abs(residuals) / (speeds + PARALLEL**2))
+    slowing = (weights * speeds * is_ahead).take(_flat(order, rows))
+    has_stopped = np.cumsum(slowing, axis=1) >= gain[:, None]
+    return order[np.arange(len(order)), has_stopped.argmax(axis=1)], has_stopped[:, -1]
+
+
+def _rough_argsort(distances: Array) -> Array:
+    """The order of each row of `distances`, which are not negative, to about four digits.
+
+    Sorting single-precision keys with their positions in the last bits is much faster than
+    `argsort`. A wrong order of two close rows costs at most another step of the search.
+    """
+    positions = np.arange(distances.shape[1], dtype=np.int32)
+    mask = (1 << len(positions).bit_length()) - 1
+    keys = distances.astype(np.float32).view(np.int32) & ~mask | positions
+    keys.sort(axis=1)
+    return keys & mask
+
+
+def _flat(columns: Array, width: int) -> Array:
+    """Each draw's columns (draws, m) as positions in a flattened array (draws, width)."""
+    return columns + width * np.arange(len(columns))[:, None]

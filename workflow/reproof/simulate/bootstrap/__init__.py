@@ -1,8 +1,9 @@
 """A fit's bootstrap: in memory, or as parts that several jobs write and one combines."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,11 @@ from reproof.spec.config import Config
 from reproof.spec.simulation import DRAWS_PER_BLOCK, Bootstrap, cell_name, value_name
 
 CELLS_PER_BATCH = 2_500_000
+CELLS_PER_GROUP, MOST_BLOCKS = 200_000, 20
 KEPT_DRAWS = 10_000
+
+Draw = Callable[[np.random.Generator, int, int], Array]
+"""Makes draws, given the random stream, the first draw's number and how many are wanted."""
 
 
 @dataclass(frozen=True)
@@ -74,30 +79,45 @@ def combine(resampling: Resampling, parts: Sequence[Path]) -> Outcome:
 
 
 def _draws(resampling: Resampling, job: int, jobs: int) -> Array:
-    """One job's draws: a row of coefficients each, followed for the wild bootstrap by its tests."""
-    total, draw, drawn = resampling.draws, _draw_function(resampling), []
-    blocks = share(math.ceil(total / DRAWS_PER_BLOCK), job, jobs)
-    progress = Progress(f"{resampling.study}, bootstrap of {resampling.key}", len(blocks))
-    for block in blocks:
+    """One job's draws: a row of coefficients each, followed for the wild bootstrap by its tests.
+
+    Each block of draws has its own random stream. On a small sample, several blocks are solved
+    together. These groups do not depend on the number of jobs, and so neither does any result.
+    """
+    total, rows = resampling.draws, len(resampling.fit.sample.rows)
+    draw, solve = _draw_and_solve(resampling)
+    is_quick = resampling.spec.method == "wild" or resampling.fit.model.refits_in_batches
+    together = max(CELLS_PER_GROUP // (rows * DRAWS_PER_BLOCK), 1) if is_quick else 1
+    blocks, together = range(math.ceil(total / DRAWS_PER_BLOCK)), min(together, MOST_BLOCKS)
+    groups = share(math.ceil(len(blocks) / together), job, jobs)
+    progress = Progress(f"{resampling.study}, bootstrap of {resampling.key}", len(groups))
+
+    def batches_of(block: int) -> Iterator[Array]:
         rng = stream(resampling.config.seed, resampling.study, "bootstrap", resampling.key, block)
         first, size = block * DRAWS_PER_BLOCK, block_size(block, total, DRAWS_PER_BLOCK)
-        for batch in batches(size, CELLS_PER_BATCH // len(resampling.fit.sample.rows)):
-            drawn.append(draw(rng, first, batch))
+        for batch in batches(size, CELLS_PER_BATCH // rows):
+            yield draw(rng, first, batch)
             first += batch
-            progress.advance(batch / size)
-    return np.concatenate(drawn) if drawn else np.empty(0)
+
+    solved = []
+    for group in groups:
+        drawn = chain.from_iterable(map(batches_of, blocks[group * together :][:together]))
+        for batch in [np.concatenate([*drawn])] if together > 1 else drawn:
+            solved.append(solve(batch))
+            progress.advance(len(batch) / (together * DRAWS_PER_BLOCK))
+    return np.concatenate(solved) if solved else np.empty(0)
 
 
-def _draw_function(resampling: Resampling) -> Callable[[np.random.Generator, int, int], Array]:
-    """A function that makes draws, given the stream, the first draw's number and their count."""
+def _draw_and_solve(resampling: Resampling) -> tuple[Draw, Callable[[Array], Array]]:
+    """The function that draws counts or signs, and the one that turns them into estimates."""
     fit = resampling.fit
     if resampling.spec.method != "wild":
         refit = fit.model.refitter(fit.sample, fit.estimate)
-        return lambda rng, _, size: refit(resample(fit.sample, rng, size))
+        return lambda rng, _, size: resample(fit.sample, rng, size), refit
     wild, design = Wild(fit), fit.design
     if resampling.patterns:
-        return lambda _, first, size: wild.draw(listed_signs(design, first, size))
-    return lambda rng, _, size: wild.draw(random_signs(design, rng, size))
+        return lambda _, first, size: listed_signs(design, first, size), wild.draw
+    return lambda rng, _, size: random_signs(design, rng, size), wild.draw
 
 
 def _outcome(resampling: Resampling, drawn: Array) -> Outcome:
