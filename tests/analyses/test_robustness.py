@@ -89,6 +89,9 @@ def test_influence_equals_refitting_without_each_unit(run_study, model, oracle, 
     [
         ("y ~ x, absorb: firm, like: stata", "Intercept", "firm"),
         ("'y ~ poly(x, 2)'", "poly(x, 2)[1]", "year"),
+        ("'y ~ a * poly(x, 2)'", "a", "year"),
+        ("'y ~ a + poly(x, 2)'", "a", "year"),
+        ("'y ~ 0 + a + poly(x, 2)'", "a", "year"),
     ],
 )
 def test_influence_follows_terms_that_the_rows_define(run_study, model, term, by):

@@ -110,16 +110,26 @@ def _updated_estimates(
     else:
         return np.full(count, np.nan)
     coefficients = solution.coefficients - shifts @ solution.root.T
-    if design.absorbed and design.has_intercept:
-        # This intercept is the average fixed effect, which the update does not follow.
-        coefficients[:, 0] = np.nan
+    coefficients[:, _redefined_terms(design)] = np.nan
     return Coefficients(design.terms, coefficients, model.derived).value(column(term)).copy()
+
+
+def _redefined_terms(design: Design) -> Array:
+    """Which coefficients (k,) change their meaning with the rows, and so cannot be updated.
+
+    They are the average fixed effect, and an orthogonal polynomial with the terms that take up its
+    centring: the intercept and whatever it is interacted with, or without a constant, any term.
+    """
+    terms = design.structure
+    polynomials = [term for term in terms if any(part.degree for part in term.components)]
+    if not design.absorbed and not (polynomials and design.has_intercept):
+        return np.full(len(terms), bool(polynomials))
+    factors = {part.factor for term in polynomials for part in term.components}
+    return np.array([all(part.factor in factors for part in term.components) for term in terms])
 
 
 def _uses_aggregates(model: Estimator) -> bool:
     """Whether the model uses an aggregate of the fitted rows, which leaving one out would move."""
     trees = [factor.expression for factor in parse_formula(model.formula).factors]
     calls = (node for tree in [*trees, *map(parse, model.derived.values())] for node in tree.walk())
-    # Orthogonal polynomials are built from the rows' moments.
-    functions = {*AGGREGATES, *STANDARDISERS, "poly"}
-    return any(node.kind == "call" and node.value in functions for node in calls)
+    return any(node.kind == "call" and node.value in AGGREGATES | STANDARDISERS for node in calls)
