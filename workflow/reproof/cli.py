@@ -67,9 +67,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run_job(words: list[str]) -> int:
+    from reproof.pipeline.jobs.fork_client import run_in_fork_server
+
+    # A preparing script may do anything that a program can, so it gets an interpreter of its own.
+    if words[:1] != ["prepare"] and (status := run_in_fork_server(words)) is not None:
+        return status
+    from reproof.pipeline.jobs.command import main
+
+    return main(words)
+
+
 def _run(words: list[str]) -> int:
     if words[:1] == ["job"]:
-        return int(import_module("reproof.pipeline.jobs.command").main(words[1:]))
+        return _run_job(words[1:])
     if words and not words[0].startswith("-") and words[0] not in COMMANDS:
         if words[0] in BUILDING:
             raise InputError(f"Snakemake does that: run `snakemake --cores 4{BUILDING[words[0]]}`")

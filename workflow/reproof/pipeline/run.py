@@ -7,6 +7,7 @@ import secrets
 import shutil
 import sys
 import sysconfig
+import threading
 import time
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from reproof.errors import InputError, described
 from reproof.pipeline import outcome
 from reproof.pipeline.digests import read_json, write_json
+from reproof.pipeline.jobs.fork_client import SOCKET_VARIABLE
 from reproof.pipeline.jobs.job import OVERRIDES
 from reproof.pipeline.leftovers import remove_former_steps, remove_former_studies
 from reproof.pipeline.lock import take_project
@@ -41,6 +43,8 @@ class Run:
         collect_seldom()
         _put_environment_on_path()
         os.environ[OVERRIDES] = json.dumps(overrides)
+        # A job on a cluster must run inside its own allocation, even on the submitting machine.
+        os.environ.pop(SOCKET_VARIABLE, None)
         try:
             self.plan = make_plan(self.project, overrides)
             self.receipts = Receipts(self.project, self.plan.fingerprints)
@@ -65,6 +69,11 @@ class Run:
     def start(self) -> None:
         from reproof.data.privacy import update_gitignore
 
+        # Windows cannot fork, and on macOS the system's libraries do not survive it.
+        if sys.platform == "linux":
+            from reproof.pipeline.jobs.fork_server import start_fork_server
+
+            start_fork_server(o for o in self.parameters if not self.receipts.is_current(o))
         try:
             update_gitignore(self.project.root)
         except OSError as error:
@@ -79,6 +88,7 @@ class Run:
         self.logger.info("", extra={"due": due})
 
     def report_success(self) -> None:
+        _cancel_timers()
         now = Receipts(self.project, self.plan.fingerprints)
         current = [n for n in self.plan.studies if now.is_current(f"results/{n}/checks.csv")]
         plan = self._plan_now()
@@ -142,6 +152,13 @@ def _distrust(output: Path) -> None:
     for path in (output, output / ".snakemake_timestamp"):
         if path.exists():
             os.utime(path, (1, 1))
+
+
+def _cancel_timers() -> None:
+    """Snakemake's limit on the rate of jobs leaves timers that would delay its exit by a second."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
 
 
 def _put_environment_on_path() -> None:
