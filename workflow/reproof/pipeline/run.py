@@ -9,8 +9,10 @@ import sys
 import sysconfig
 import threading
 import time
+from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reproof.errors import InputError, described
 from reproof.pipeline import outcome
@@ -25,6 +27,9 @@ from reproof.pipeline.receipts import Receipts
 from reproof.pipeline.sources.own_rules import ASKED_ABOUT
 from reproof.process import collect_seldom
 from reproof.spec.project import Project
+
+if TYPE_CHECKING:
+    from reproof.pipeline.jobs.fork_server import ForkServer
 
 # Tells a Snakemake that this run started, as on a cluster's node, which run it belongs to.
 RUN_ID = "REPROOF_RUN"
@@ -45,8 +50,12 @@ class Run:
         os.environ[OVERRIDES] = json.dumps(overrides)
         # A job on a cluster must run inside its own allocation, even on the submitting machine.
         os.environ.pop(SOCKET_VARIABLE, None)
+        self._server: ForkServer | None = None
+        self._is_main_run = not {RUN_ID, ASKED_ABOUT} & set(os.environ)
         try:
-            self.plan = make_plan(self.project, overrides)
+            # While an edited study is validated, another core imports what its first jobs need.
+            expect_fits = partial(self._expect, ["data", "estimates"])
+            self.plan = make_plan(self.project, overrides, on_edit=cache(expect_fits))
             self.receipts = Receipts(self.project, self.plan.fingerprints)
             self.parameters = self._of_the_main_run() or self._begin()
         except (InputError, OSError) as error:
@@ -69,11 +78,7 @@ class Run:
     def start(self) -> None:
         from reproof.data.privacy import update_gitignore
 
-        # Windows cannot fork, and on macOS the system's libraries do not survive it.
-        if sys.platform == "linux":
-            from reproof.pipeline.jobs.fork_server import start_fork_server
-
-            start_fork_server(o for o in self.parameters if not self.receipts.is_current(o))
+        self._expect(output for output in self.parameters if not self.receipts.is_current(output))
         try:
             update_gitignore(self.project.root)
         except OSError as error:
@@ -86,6 +91,15 @@ class Run:
             due[name] = [output for output in outputs if not self.receipts.is_current(output)]
         # The progress display learns from this when a study is finished.
         self.logger.info("", extra={"due": due})
+
+    def _expect(self, outputs: Iterable[str]) -> None:
+        """Start importing what the jobs with these outputs need."""
+        # Windows cannot fork, and on macOS the system's libraries do not survive it.
+        if sys.platform == "linux" and self._is_main_run:
+            from reproof.pipeline.jobs.fork_server import ForkServer
+
+            self._server = self._server or ForkServer()
+            self._server.expect(outputs)
 
     def report_success(self) -> None:
         _cancel_timers()

@@ -45,22 +45,30 @@ IMPORTS = {
 }
 
 
-def start_fork_server(due: Iterable[str]) -> None:
-    """Serve the jobs that this process starts from now on. `due` are the outputs to be made."""
-    names = {Path(output).name for output in due}
-    modules = [module for name in IMPORTS if name in names for module in IMPORTS[name]]
-    # Only this user can open the folder, and so the socket.
-    folder = tempfile.mkdtemp(prefix="reproof-")
-    address = f"{folder}/jobs"
-    command = [sys.executable, "-P", "-m", __name__, address, *dict.fromkeys([*JOBS, *modules])]
-    server = subprocess.Popen(command, stdin=subprocess.PIPE)
-    os.environ.update({SOCKET_VARIABLE: address, PYTHON_VARIABLE: sys.prefix})
+class ForkServer:
+    """Starts the server, for the jobs that this process starts from now on."""
 
-    @atexit.register
-    def stop() -> None:
-        server.kill()
-        server.wait()
-        shutil.rmtree(folder, ignore_errors=True)
+    def __init__(self) -> None:
+        # Only this user can open the folder, and so the socket.
+        self.folder = tempfile.mkdtemp(prefix="reproof-")
+        address = f"{self.folder}/jobs"
+        command = [sys.executable, "-P", "-m", __name__, address]
+        theirs, self.ours = os.pipe()
+        self.process = subprocess.Popen(command, stdin=theirs)
+        os.close(theirs)
+        os.environ.update({SOCKET_VARIABLE: address, PYTHON_VARIABLE: sys.prefix})
+        atexit.register(self._stop)
+
+    def expect(self, outputs: Iterable[str]) -> None:
+        """Have the server import what the jobs with these outputs need."""
+        names = {Path(output).name for output in outputs}
+        with suppress(BrokenPipeError):
+            os.write(self.ours, "".join(f"{name} " for name in IMPORTS if name in names).encode())
+
+    def _stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 class _Job(socketserver.StreamRequestHandler):
@@ -105,22 +113,25 @@ class _Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
     block_on_close = False
 
 
-def _serve(address: str, modules: list[str]) -> None:
+def _serve(address: str) -> None:
     """Until Snakemake ends, however it ends, which closes our standard input."""
     start_lean()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    modules = list(JOBS)
     with _Server(address, _Job) as server:
         while True:
             ready = select.select([sys.stdin, server], [], [], 0 if modules else 0.1)[0]
             if sys.stdin in ready:
-                return
-            if ready:
+                if not (expected := os.read(sys.stdin.fileno(), 4096).decode()):
+                    return
+                modules += (module for name in expected.split() for module in IMPORTS[name])
+            elif ready:
                 server.handle_request()
             elif modules:
                 # The job that needs a broken library will report it.
                 with suppress(ImportError):
                     import_module(modules.pop(0))
-                # A collection in a job would write to these objects, and so copy their pages.
+                # A garbage collection in a job would write to these objects, and so copy them.
                 gc.freeze()
             server.service_actions()
 
@@ -128,5 +139,5 @@ def _serve(address: str, modules: list[str]) -> None:
 if __name__ == "__main__":
     # Without a server, as where the socket's path is too long, each job runs by itself.
     with suppress(OSError):
-        _serve(sys.argv[1], sys.argv[2:])
+        _serve(sys.argv[1])
     shutil.rmtree(Path(sys.argv[1]).parent, ignore_errors=True)

@@ -6,8 +6,7 @@ reads which other's results is stated only in the rules.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,13 +60,13 @@ USES = {
 }
 
 
-@dataclass(frozen=True)
 class Declarations:
     """One study's declarations, as its steps use them."""
 
-    study: Study
-    project: Project
-    config: Config
+    def __init__(self, study: Study, project: Project, config: Config) -> None:
+        self.study, self.project, self.config = study, project, config
+        self.script_files = cache(self._script_files)
+        self._script = cache(self._script_used)
 
     @cached_property
     def steps(self) -> list[str]:
@@ -106,7 +105,7 @@ class Declarations:
             paths.append(script.path)
         return [path for path in paths if path.is_file()]
 
-    def script_files(self, step: str) -> list[str]:
+    def _script_files(self, step: str) -> list[str]:
         """The modules that the step's part of the script imports, and the files that it names."""
         script = self._script(step)
         own = f"{self.project.output(self.study.name).as_posix()}/"
@@ -175,7 +174,7 @@ class Declarations:
         settings = self.config.model_dump(include=SCRIPT_SETTINGS)
         return script.code, self.script_files(step), settings, labels
 
-    def _script(self, step: str) -> ScriptSource | None:
+    def _script_used(self, step: str) -> ScriptSource | None:
         """The part of the study's script that the step runs."""
         named = script_functions(self.study).items()
         functions = [name for (key, _), name in named if key == USES[step].script]

@@ -154,11 +154,16 @@ class Plan:
         return found | {"dist/overleaf.zip": whole}
 
 
-def make_plan(project: Project, overrides: dict[str, Any]) -> Plan:
-    """`overrides` are Snakemake's `--config` values: `studies`, and any key of config.yaml."""
+def make_plan(
+    project: Project, overrides: dict[str, Any], on_edit: Callable[[], object] = lambda: None
+) -> Plan:
+    """`overrides` are Snakemake's `--config` values: `studies`, and any key of config.yaml.
+
+    `on_edit` is called before each study that is new or has changed is validated.
+    """
     settings = {key: value for key, value in overrides.items() if key != "studies"}
     files, kept = _study_files(project), _Kept(project, settings)
-    studies = {name: _study_plan(kept.study(path)) for name, path in files.items()}
+    studies = {name: _study_plan(kept.study(path, on_edit)) for name, path in files.items()}
     scripts = {project.prepared(path): kept.script(path) for path in project.preparing_scripts()}
     preparations = {path.as_posix(): PreparationPlan(**p) for path, p in scripts.items() if p}
     config = kept.config()
@@ -183,8 +188,9 @@ class _Kept:
     def config(self) -> Any:
         return self._entry(self.project.config, lambda: (self._config.model_dump(mode="json"), []))
 
-    def study(self, path: Path) -> Any:
+    def study(self, path: Path, on_edit: Callable[[], object]) -> Any:
         def learn() -> tuple[Any, list[Path]]:
+            on_edit()
             from reproof.pipeline.planning.validation import plan_study
 
             plan, others = plan_study(path, self.project, self._config)
