@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reproof.check.summary import Findings
+from reproof.errors import NAMES_LISTED
 from reproof.pipeline.planning.plan import Plan
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -55,7 +56,8 @@ def summary(plan: Plan, current: list[str]) -> Iterator[str]:
     if current:
         findings = findings_of(plan, current)
         if behind := [name for name in plan.studies if name not in current]:
-            yield f"Not counted here, as their checks are not up to date: {', '.join(behind)}"
+            names = ", ".join(behind) if len(behind) <= NAMES_LISTED else f"{len(behind)} studies"
+            yield f"Not counted here, as their checks are not up to date: {names}"
         yield from findings.counts()
         yield from findings.remarks()
         if findings.failures():
