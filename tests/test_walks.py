@@ -114,7 +114,7 @@ def test_write_your_own_paper(reader):
         pytest.skip("latexmk or elsarticle is not installed")
     reader.follow("write.md")
     page = " ".join((ROOT / "docs/write.md").read_text("utf-8").split())
-    quoted = re.search(r'The PDF begins "(.*?)"', page)[1]
+    quoted = re.search(r'Its text begins "(.*?)"', page)[1]
     assert quoted in reader.pdf_text("results/paper.documents/main.pdf")
 
 
