@@ -4,8 +4,11 @@ import csv
 import json
 import random
 from collections import Counter
+from itertools import combinations, product
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from tests.importers.conftest import typeset
 
@@ -134,3 +137,53 @@ def test_a_row_of_control_means_beneath_the_fits(read, training):
         for label, (a, b) in zip(rows, keys, strict=True)
     )
     assert keys_of(read, training, text) == [key for row in keys for key in row]
+
+
+@pytest.fixture(scope="module")
+def five_outcomes():
+    """Five outcomes of different sizes, each with its mean and two regressions on d."""
+    rng = np.random.default_rng(4)
+    d, x = rng.integers(0, 2, 400), rng.normal(size=400)
+    noise = rng.normal(size=(5, 400)) * (1 + x**2)
+    data = {f"y{i}": size * (2 + 0.3 * d + noise[i]) for i, size in enumerate((1, 4, 9, 30, 70))}
+    family = {"for_each": {"y": list(data)}, "formula": "{y} ~ d"}
+    study = {
+        "models": {"robust": family | {"vcov": "hc1"}, "usual": family},
+        "tables": {"s": {"kind": "summary", "variables": list(data)}},
+    }
+    return reproof.run(study, pd.DataFrame(data | {"d": d})).results
+
+
+@pytest.mark.parametrize("is_transposed", [False, True])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Mean": "summary/all/y{}/mean", "SD": "summary/all/y{}/sd"},
+        {"Effect": "robust@y{}/all/d/estimate", "SE": "robust@y{}/all/d/se"},
+    ],
+)
+def test_two_exchanged_numbers_never_get_each_others_keys(
+    read, five_outcomes, columns, is_transposed
+):
+    """With each other's keys they would both be `exact`, and the error would be hidden."""
+    keys = np.array([[key.format(i) for key in columns.values()] for i in range(5)])
+    for column, (first, second) in product(range(2), combinations(range(5), 2)):
+        cells = np.array([[f"{five_outcomes.numbers[key]:.4f}" for key in row] for row in keys])
+        cells[[first, second], column] = cells[[second, first], column]
+        grid = np.array([["", *columns], *([f"Case {'ABCDE'[i]}", *cells[i]] for i in range(5))])
+        text = "\n".join(map(",".join, grid.T if is_transposed else grid))
+        found = np.array(keys_of(read, five_outcomes, text))
+        found = found.reshape(2, 5).T if is_transposed else found.reshape(5, 2)
+        for given, right in zip(found.flat, keys.flat, strict=True):
+            assert not given or value_of(given, five_outcomes) == value_of(right, five_outcomes)
+        assert (found != "").sum() >= 6
+
+
+def test_brackets_hold_p_values_if_the_notes_say_so(read, training):
+    text, expected = ",(1)\n", []
+    for term in ("treat", "age", "school"):
+        estimate, se = (training.numbers[f"hours/all/{term}/{end}"] for end in ("estimate", "se"))
+        text += f"{term},{estimate:.3f}\n,({1.3 * se:.3f})\n"
+        expected += [f"hours/all/{term}/se"]
+    found = keys_of(read, training, text + "Notes: p-values in parentheses.\n")
+    assert all(found[::2]) and not set(found) & set(expected)

@@ -131,6 +131,6 @@ class Assignment:
         # Beside a regression of its own, a mean is that of the regression's outcome.
         for entry in self.entries_by_row[row]:
             is_single = entry.fit >= 0 and entry.group in self._single_groups
-            if is_single and (outcome := self.catalogue.features[entry.fit].get("outcome")):
+            if is_single and (outcome := self.catalogue.outcomes[entry.fit]):
                 priors[outcome] = SAME
         return interpretations(self.layout, entries, priors)

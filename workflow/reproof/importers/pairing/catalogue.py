@@ -62,10 +62,16 @@ class Catalogue:
         self.sizes = np.abs(self.values[self.by_size])
         variables = set(self.terms)
         self.features = [_features(name, fits.get(name), variables) for name in self.fits]
+        self.outcomes = [features.get("outcome", "") for features in self.features]
         self.feature_values = {
             feature: np.array([each.get(feature, "") for each in self.features])
             for feature in dict.fromkeys(name for each in self.features for name in each)
         }
+
+    def parts(self, key: int) -> tuple[int, int, int]:
+        """The indices of a key's fit, term and statistic."""
+        subject = self.subject_of[key]
+        return int(self.fit_of[subject]), int(self.term_of[subject]), int(self.statistic_of[key])
 
     def statistics_called(self, names: Iterable[str]) -> list[int]:
         """The indices of these statistics, leaving out any that the study lacks."""

@@ -14,6 +14,7 @@ Place = tuple[int, Field]
 """A group, and a field in it."""
 
 _T_IN_NOTES = re.compile(r"\b[tz][ -]?(stat|value|ratio)", re.IGNORECASE)
+_P_IN_NOTES = re.compile(r"\bp[ -]?values?\b[\w ]* (paren|bracket)", re.IGNORECASE)
 _OTHER_INTERVAL = re.compile(r"\b(?!95)\d\d ?(%|percent) (conf|cred|interval|CI)", re.IGNORECASE)
 
 
@@ -44,7 +45,12 @@ def field_statistics(layout: Layout, entries: list[Entry], known: set[Entry]) ->
         prior[catalogue.statistics_called(names[place])] = 1.0
         prior[[*(chosen[other] for other in chosen if other[0] == place[0]), -1]] = -np.inf
         if subjects := [subject for _, subject in members[place]]:
-            prior[(catalogue.key_at[subjects] < 0).all(axis=0)] = -np.inf
+            # Beside several terms of one fit, no statistic of the whole fit is printed but N.
+            is_one_fit = len(set(catalogue.fit_of[subjects])) < len(subjects)
+            keys = (catalogue.own_keys if is_one_fit else catalogue.key_at)[subjects]
+            is_absent = np.asarray((keys < 0).all(axis=0))
+            is_absent[catalogue.statistics_called(["n"])] &= not is_one_fit
+            prior[is_absent] = -np.inf
         alike = [each for each in members if (each[1], names[each]) == (place[1], names[place])]
         for pool, least in (([place], 2), (alike, 1)):
             pooled = np.concatenate([scores[each] for each in pool])
@@ -76,7 +82,9 @@ def _usual(layout: Layout, field: Field) -> tuple[str, ...]:
         return ()
     if not role.brackets:
         return () if position else ("estimate", "mean", "value")
-    return ("t",) if _T_IN_NOTES.search(layout.table.notes) else ("se", "sd")
+    if _T_IN_NOTES.search(notes := layout.table.notes):
+        return ("t",)
+    return ("p",) if _P_IN_NOTES.search(notes) and "err" not in notes.lower() else ("se", "sd")
 
 
 def _resembles(layout: Layout, statistic: int, members: list[tuple[Matcher, int]]) -> bool:

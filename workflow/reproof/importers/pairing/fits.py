@@ -8,6 +8,7 @@ where they cross has the fit with both, whatever its numbers say.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -74,13 +75,19 @@ class FitChooser:
             ]
             for block in blocks:
                 # A wrong number may have led to the wrong fit, which the others now show up.
-                is_doubtful = not block.is_named and not self.support[block].is_perfect[block.fit]
-                if block.fit >= 0 and turn == 1 and is_doubtful:
+                if turn == 1 and self._is_doubtful(block):
                     before = self._withdraw(block)
                     after = self._likely_fit(block, *constant)
                     self._settle(block, after if after >= 0 else before)
                 elif block.fit < 0:
                     self._settle(block, self._likely_fit(block, *constant))
+        unsettled = [self.support[block].informative for block in blocks if block.fit < 0]
+        for block in (block for block in blocks if unsettled and self._is_doubtful(block)):
+            # A block that was left without a fit may have as good a claim to this one.
+            if max(each[block.fit] for each in unsettled) >= max(
+                self.support[block].informative[block.fit], 1
+            ):
+                self._withdraw(block)
         settled = [(self.support[block], block.fit) for block in blocks if block.fit >= 0]
         certain = {each.lead_keys[fit] for each, fit in settled if each.informative[fit] > 1}
         for block in blocks:
@@ -120,20 +127,28 @@ class FitChooser:
             evidence, is_plausible, shares[0] >= 0.9, agreeing[0], informative, lead_keys
         )
 
+    def _is_doubtful(self, block: Block) -> bool:
+        return block.fit >= 0 and not (block.is_named or self.support[block].is_perfect[block.fit])
+
     def _settle(self, block: Block, fit: int) -> None:
         block.fit = fit
         if fit >= 0:
             self.uses[self.support[block].lead_keys[fit]] += 1
-            features = self.catalogue.features[fit]
+            features = self._features(block)
             self.by_group[block.group].append(features)
             self.by_rows[block.rows].append(features)
 
     def _withdraw(self, block: Block) -> int:
+        self.uses[self.support[block].lead_keys[block.fit]] -= 1
+        self.by_group[block.group].remove(self._features(block))
+        self.by_rows[block.rows].remove(self._features(block))
         fit, block.fit, block.rivals = block.fit, -1, ()
-        self.uses[self.support[block].lead_keys[fit]] -= 1
-        self.by_group[block.group].remove(self.catalogue.features[fit])
-        self.by_rows[block.rows].remove(self.catalogue.features[fit])
         return fit
+
+    def _features(self, block: Block) -> dict[str, str]:
+        """The features of the block's fit, apart from those in which a rival differs."""
+        own, *rivals = (self.catalogue.features[fit] for fit in (block.fit, *block.rivals))
+        return {k: v for k, v in own.items() if all(rival.get(k) == v for rival in rivals)}
 
     def _scores(self, block: Block) -> Floats:
         """A fit that another block shows is taken again only if nearly every number agrees."""
@@ -196,6 +211,8 @@ class FitChooser:
             is_split = (support.informative >= max(support.informative[best], 1)) & is_analogue
             is_split &= support.evidence > support.evidence[best] - SURE
             is_rival = (net > net[best] - TIE) | (is_split & ~support.is_perfect[best])
+            is_used = self.uses[support.lead_keys] > 0
+            is_rival |= is_used[best] & ~is_used & support.is_perfect & exists
             block.rivals = tuple(np.flatnonzero(is_rival).tolist())
             return best
         if is_implied:
@@ -218,16 +235,13 @@ class FitChooser:
     def _outcome_of_row(self, block: Block, exists: Mask) -> str:
         """The outcome that the row's label names, or whose mean the row shows in another column."""
         catalogue, row = self.catalogue, block.entries[0].row
-        if "outcome" not in catalogue.feature_values:
-            return ""
-        outcomes = dict.fromkeys(catalogue.feature_values["outcome"][exists].tolist())
+        outcomes = dict.fromkeys(filter(None, compress(catalogue.outcomes, exists)))
         label = self.layout.table.rows[row].label
         named = [name for name in outcomes if label_evidence(label, name, catalogue) >= SAME]
         named += [
             name
             for entry in self.assignment.entries_by_row[row]
-            if entry.fit >= 0 and entry.term > WHOLE_FIT
-            if "outcome" not in catalogue.features[entry.fit]
+            if entry.fit >= 0 and entry.term > WHOLE_FIT and not catalogue.outcomes[entry.fit]
             if (name := catalogue.terms[entry.term]) in outcomes
         ]
         return named[0] if len(set(named)) == 1 else ""

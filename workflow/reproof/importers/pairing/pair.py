@@ -1,12 +1,12 @@
 """The keys of a table's numbers."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
+from reproof.importers.pairing.ambiguity import Review
 from reproof.importers.pairing.assignment import Assignment
 from reproof.importers.pairing.blocks import Block
 from reproof.importers.pairing.catalogue import WHOLE_FIT, Catalogue
@@ -34,6 +34,8 @@ class _Pairing(NamedTuple):
     agreeing: int
     leftovers: list[int]
     """The numbers that have no key although they stand among those of a fit."""
+    tied: dict[int, int]
+    """Numbers that two fits would explain equally well, with their keys under one of those."""
 
 
 def pair(
@@ -60,41 +62,68 @@ def _in_passes(
     table: PrintedTable, catalogue: Catalogue, matchers: list[Matcher], named: dict[int, int]
 ) -> dict[int, int]:
     """Pair the table, and then what is left, such as a row of control means, as a new table."""
-    keys, _, _, left = _one_pass(table, catalogue, matchers, named)
+    keys, _, _, left, tied = _one_pass(table, catalogue, matchers, named)
     for _ in range(FURTHER_PASSES):
         if not (left := [at for at in left if at not in keys]):
             break
         rest = replace(table, numbers=[table.numbers[at] for at in left])
         further = _one_pass(rest, catalogue, [matchers[at] for at in left], {}).keys
-        used = set(keys.values())
-        found = {left[at]: key for at, key in further.items() if key not in used}
+        found = dict(_new_keys({left[at]: k for at, k in further.items()}, keys, table, catalogue))
         agreeing = sum(matchers[at].agrees(catalogue.values[key]) for at, key in found.items())
         # Leftovers have no structure around them to confirm their keys, so most must agree.
         if not found or agreeing < 0.75 * len(found):
             break
         keys |= found
-    return keys
+    doubtful = Review(table, catalogue, matchers, tied | keys).doubtful(named.values())
+    return {at: key for at, key in keys.items() if at not in doubtful}
+
+
+def _new_keys(
+    found: dict[int, int], earlier: dict[int, int], table: PrintedTable, catalogue: Catalogue
+) -> Iterator[tuple[int, int]]:
+    """The keys that a later pass found, less those that the earlier keys speak against."""
+    used, fits, outcomes = set(earlier.values()), set(), defaultdict(set)
+    for at, key in earlier.items():
+        fits.add(fit := catalogue.parts(key)[0])
+        outcomes[table.numbers[at].column].add(catalogue.outcomes[fit])
+    sizes = Counter((table.numbers[at].row, catalogue.parts(key)[:2]) for at, key in found.items())
+    for at, key in found.items():
+        number, (fit, term, _) = table.numbers[at], catalogue.parts(key)
+        is_lone = fit in fits and sizes[number.row, (fit, term)] == 1
+        # Such as the mean of one column's outcome, printed under another column.
+        columns = [
+            column for column, own in outcomes.items() if catalogue.terms[term] in own - {""}
+        ]
+        if (
+            key not in used
+            and not is_lone
+            and (not columns or number.column in columns or number.column not in outcomes)
+        ):
+            yield at, key
 
 
 def _one_pass(
     table: PrintedTable, catalogue: Catalogue, matchers: list[Matcher], named: dict[int, int]
 ) -> _Pairing:
     """The best pairing over the table's possible layouts, and its transpose if need be."""
-    best = _Pairing({}, 0.0, 0, [])
+    best = _Pairing({}, 0.0, 0, [], {})
     layout = Layout(table, catalogue, matchers, named)
     for blocks in layout.partitions() if named or layout.strength >= LEAST_STRENGTH else []:
         found = _paired(layout, blocks)
         if found.keys and (not best.keys or found.evidence > best.evidence):
             best = found
         if named or len(best.keys) == len(table.numbers) <= best.agreeing / 0.8:
-            return best
+            # A fit for each entry explains anything, so the transpose may be the simpler layout.
+            if named or all(block.is_column for block in blocks):
+                return best
+            break
     if best.agreeing > max(0.75 * len(table.numbers), 100):
         return best
     layout = Layout(_transposed(table), catalogue, matchers, {})
     if layout.strength < LEAST_STRENGTH:
         return best
     turned = _paired(layout, layout.blocks((True,) * len(layout.groups)))
-    is_better = turned.evidence > best.evidence + 2 and turned.agreeing >= best.agreeing
+    is_better = turned.evidence > best.evidence + 2 and turned.agreeing >= 0.85 * best.agreeing
     return turned if is_better or not best.keys else best
 
 
@@ -106,15 +135,17 @@ def _paired(layout: Layout, blocks: list[Block]) -> _Pairing:
     assignment.revise()
     match_rows_of_other_fits(assignment)
     match_fields_of_other_terms(assignment)
-    catalogue, keys, leftovers = layout.catalogue, {}, []
+    catalogue, keys, tied, leftovers = layout.catalogue, {}, {}, []
     for block in (block for block in blocks if block.fit >= 0):
         for entry, number in ((e, n) for e in block.entries for n in e.numbers.values()):
             fits = (block.fit, *block.rivals) if entry.fit == block.fit else (entry.fit,)
             key, *others = (_key(assignment, fit, number) for fit in fits)
-            if key >= 0 and np.allclose(catalogue.values[others], catalogue.values[key], 1e-9, 0):
-                keys[number] = key
-            elif key < 0:
+            if key < 0:
                 leftovers.append(number)
+            elif all(math.isclose(*catalogue.values[[other, key]]) for other in others):
+                keys[number] = key
+            else:
+                tied[number] = key
     scores = [layout.matchers[at].score(catalogue.values[[key]])[0] for at, key in keys.items()]
     # Neither a key that is used again nor a value that many fits share is further evidence.
     distinct = dict(zip(keys.values(), scores, strict=True))
@@ -130,9 +161,9 @@ def _paired(layout: Layout, blocks: list[Block]) -> _Pairing:
     least = LEAST_STRENGTH + choices * (2 * len(keys) < len(layout.table.numbers))
     is_sound = sum(score > 0 for score in informative) > 1 and sum(informative) > least
     if not is_sound and not any(block.is_named for block in blocks):
-        return _Pairing({}, 0.0, 0, [])
+        return _Pairing({}, 0.0, 0, [], {})
     evidence = sum(min(max(score, 0), 4) for score in distinct.values()) + len(keys) - choices
-    return _Pairing(keys, evidence, sum(score > 0 for score in scores), sorted(leftovers))
+    return _Pairing(keys, evidence, sum(score > 0 for score in scores), sorted(leftovers), tied)
 
 
 def _key(assignment: Assignment, fit: int, number: int) -> int:
@@ -165,7 +196,7 @@ def _labelled_values(
     is_value = catalogue.statistic_of == catalogue.statistic_index.get("value", -1)
     found = {}
     for key in is_value.nonzero()[0]:
-        name = catalogue.terms[catalogue.term_of[catalogue.subject_of[key]]]
+        name = catalogue.terms[catalogue.parts(key)[1]]
         is_named = [label_evidence(row.label, name, catalogue) >= SAME for row in table.rows]
         for at, number in enumerate(table.numbers):
             if is_named[number.row] and matchers[at].agrees(catalogue.values[key]):

@@ -7,6 +7,7 @@ A number with more digits is less likely to agree by chance, so it scores more: 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reproof.check.printed import Printed
 from reproof.importers.pairing.catalogue import Catalogue, Floats, Indices
@@ -50,6 +51,10 @@ class Matcher:
 
     def agrees(self, value: float) -> bool:
         return bool(self.score(np.asarray(value)) > 0)
+
+    def is_near(self, values: Floats) -> NDArray[np.bool_]:
+        """Whether each value is within five units of the last printed digit."""
+        return np.abs(values - self._middle) <= 10 * self._half
 
     def resembles(self, values: Floats, factor: float) -> Floats:
         """1 where a value has the same size as the number to within a factor, and otherwise 0."""
