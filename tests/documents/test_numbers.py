@@ -84,7 +84,7 @@ def test_any_key_works_anywhere(desk, needs, pdf_text, language):
         (r"\result{ols/all/n}", "unknown key 'ols/all/n'; name its study too"),
         (r"\result{my_stud::ols/all/n}", "unknown study 'my_stud'; did you mean 'my_study'?"),
         (r"\result[precent1]{my_study::ols/all/n}", "unknown number format 'precent'"),
-        (r"\result[2,sig3]{my_study::ols/all/n}", "a number has one format"),
+        (r"\result[2,sig3]{my_study::ols/all/n}", "give one format"),
         (r"\showtable{my_study::mian}", "unknown table 'my_study::mian'; did you mean 'main'?"),
         (r"\nonesuch", r"undefined macro \nonesuch"),
     ],

@@ -138,7 +138,8 @@ def write_study(folder, tables, title):
     ]
     write_csv(folder / "claims.csv", Claim, claims)
     hint = {"model": "ols", "sample": "all", "hint": "Both match with vcov: hc1.", "tried": 14}
-    write_csv(folder / "hints.csv", Hint, [hint])
+    fruitless = hint | {"hint": "No single change helps."}
+    write_csv(folder / "hints.csv", Hint, [hint | {"yaml": "vcov: hc1"}, fruitless])
 
 
 class Sample:

@@ -26,7 +26,7 @@ def tree_text(sample, name):
         (r"\label{a}\label{a}", "also on line 3"),
         (r"\citet{solow1965}", "did you mean 'solow1956'"),
         (r"\studyref{wage}", "did you mean 'wages'"),
-        (r"\input{../results/wages/numbers.csv}", "inside paper/"),
+        (r"\input{../results/wages/numbers.csv}", "no file .* in paper/"),
         (r"\emph{open", "never closed"),
         ("a rise of 5% in wages", "hide the rest of the line"),
         (r"\today", "write the date"),
@@ -62,7 +62,9 @@ def test_a_subset_builds_but_cannot_quote_what_it_lacks(sample):
 
 def test_one_key_for_two_works_is_refused(sample):
     sample.write("paper/sections/wages.bib", "\n@book{solow1956, title={Other}, year=1970}\n")
-    with pytest.raises(InputError, match=r"wages\.bib, line 2: 'solow1956' has another title"):
+    with pytest.raises(
+        InputError, match=r"wages\.bib, line 2: .* key 'solow1956' for a work with another"
+    ):
         sample.assemble()
 
 
@@ -79,6 +81,7 @@ def test_the_appendix_lists_what_is_not_exact(sample):
     appendix = tree_text(sample, "generated/appendix.tex")
     assert "Does not hold" in appendix
     assert "vcov: hc1" in appendix
+    assert "No single change" not in appendix, "the fit's only mismatch is accepted"
 
 
 def test_files_of_a_study_left_out_are_removed(sample):

@@ -67,3 +67,24 @@ def test_our_value_has_the_printed_digits(printed, computed, ours):
 def test_a_number_keeps_its_own_braces():
     _, rows = laid_out(cell("Size", "(1)", "0.50"), cell("Size", "(1)", "{0.025}"))
     assert rows == [["Size", "0.50"], ["", "{0.025}"]]
+
+
+def test_only_a_standard_error_is_put_in_parentheses():
+    def fit(column, **printed):
+        keyed = ((f"m/all/{'x/' * (name != 'n')}{name}", text) for name, text in printed.items())
+        return [cell("Size", column, text, key=key, computed="0.7") for key, text in keyed]
+
+    first = fit("(1)", estimate="0.5", se="0.1", p="0.02", n="1,200")
+    second = fit("(2)", estimate="0.4", ci_low="0.7", ci_high="0.9", n="900")
+    second[2] = second[2]._replace(verdict="mismatch", computed="0.83")
+    assert laid_out(*first, *second)[1] == [
+        ["Size", "0.5", "0.4", ""],
+        ["", "(0.1)", "[0.7, 0.9]", "[0.7, 0.8‡]"],
+        ["", "0.02", "", ""],
+        ["\xa0\xa0\xa0\\(N\\)", "1,200", "900", ""],
+    ]
+
+
+def test_a_column_that_the_first_row_lacks_keeps_its_place():
+    table, _ = laid_out(cell("Age", "(2)", "1"), cell("N", "(1)", "2"), cell("N", "(2)", "3"))
+    assert table.header[0].cells == ["(1)", "(2)"]

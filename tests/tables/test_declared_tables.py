@@ -31,15 +31,6 @@ models:
 """
 
 
-@pytest.fixture
-def table(run_study):
-    def build(declaration, models=""):
-        text = f"{STUDY}{models}\ntables:\n  t: {declaration}\n"
-        return build_tables(run_study(text, DATA))["t"]
-
-    return build
-
-
 def labels(table):
     return [row.label for row in table.rows if row.label]
 

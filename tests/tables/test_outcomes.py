@@ -23,12 +23,8 @@ models:
 
 
 @pytest.fixture
-def table(run_study):
-    def build(options, models=""):
-        text = f"{STUDY}{models}tables:\n  t: {{kind: outcomes, term: treat, {options}}}"
-        return build_tables(run_study(text, DATA))["t"]
-
-    return build
+def table(table):
+    return lambda keys, models="": table(f"{{kind: outcomes, term: treat, {keys}}}", models)
 
 
 def cells(table):

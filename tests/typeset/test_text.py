@@ -40,7 +40,7 @@ def test_mathematics_runs_nothing(formula):
 
 
 def test_deep_mathematics_is_refused():
-    with pytest.raises(InputError, match="nests"):
+    with pytest.raises(InputError, match="nested"):
         to_latex(r"\(" + "{" * 900 + "}" * 900 + r"\)")
 
 

@@ -1,4 +1,4 @@
-"""The rows and terms that each fit lost, for `reproof show`."""
+"""The observations and terms that each fit dropped, for `reproof show`."""
 
 from itertools import zip_longest
 
@@ -11,7 +11,7 @@ from reproof.results import Results
 
 
 def lost_rows(results: Results) -> list[RenderableType]:
-    """A line for each thing that a fit lost. Fits that lost the same are listed once."""
+    """A table of what was dropped and why. Fits that dropped the same things share a row."""
     fits: dict[tuple[str, ...], list[str]] = {}
     for (model, sample), estimate in results.estimates.items():
         if model in results.study.fitted_models and (losses := _losses(estimate)):

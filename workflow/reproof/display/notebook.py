@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import io
+from base64 import b64encode
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -59,8 +60,6 @@ class ShownFigure:
     @property
     def address(self) -> str:
         """The figure as SVG, in a data URL."""
-        from base64 import b64encode
-
         self.save(image := io.BytesIO(), "svg")
         return f"data:image/svg+xml;base64,{b64encode(image.getvalue()).decode()}"
 

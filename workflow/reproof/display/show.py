@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
+from rich.text import Text
 
+from reproof.check.records import Check
 from reproof.check.summary import Findings
 from reproof.compute.findings import findings_of
 from reproof.display.lost_rows import lost_rows
 from reproof.display.terminal import column_blocks, listing, plain, render_table, screen_width
 from reproof.display.verdict_tables import has_place, verdict_tables
-from reproof.errors import InputError, unknown
+from reproof.errors import InputError, require
 from reproof.pipeline import in_memory
 from reproof.results import Results
 from reproof.spec.names import ALL
@@ -49,8 +51,8 @@ def _tables(results: Results, name: str | None) -> list[RenderableType]:
     from reproof.tables import build_tables
 
     tables = build_tables(results)
-    if name and name not in tables:
-        raise unknown("table", name, tables)
+    if name:
+        require("table", name, tables)
     line = screen_width()
     return [render_table(table, line) for key, table in tables.items() if name in (None, key)]
 
@@ -67,19 +69,7 @@ def checks_shown(findings: Findings, everything: bool) -> Iterator[RenderableTyp
         or (not has_place(check) and (short or check.verdict != "exact"))
     ]
     if checks:
-        rows = (
-            [
-                *map(plain, (check.key or check.place, check.printed)),
-                plain(_cell(float(check.computed), 6) if check.computed else ""),
-                plain(
-                    "mismatch (accepted)"
-                    if check.verdict == "mismatch" and not check.fails
-                    else check.verdict,
-                    COLOURS.get(check.verdict, ""),
-                ),
-            ]
-            for check in checks
-        )
+        rows = map(_check_row, checks)
         yield listing(("key", "printed", "computed", "verdict"), rows, ("printed", "computed"))
     lines = [plain(line, "bold") for line in findings.counts()]
     if len(checks) < len(findings.checks):
@@ -96,14 +86,20 @@ def checks_shown(findings: Findings, everything: bool) -> Iterator[RenderableTyp
     yield Group(*lines)
 
 
+def _check_row(check: Check) -> list[Text]:
+    computed = _cell(float(check.computed), 6) if check.computed else ""
+    accepted = " (accepted)" if check.verdict == "mismatch" and not check.fails else ""
+    verdict = plain(check.verdict + accepted, COLOURS.get(check.verdict, ""))
+    return [plain(check.key or check.place), plain(check.printed), plain(computed), verdict]
+
+
 def _data(
     study: Study, project: Project, sample: str, everything: bool
 ) -> Iterator[RenderableType]:
     """Describe the cleaned data. No model is fitted, so this works while one is still wrong."""
     if not study.sources:
-        raise InputError("has no data", study.file)
-    if sample not in (samples := [ALL, *study.samples]):
-        raise unknown("sample", sample, samples)
+        raise InputError("this study has no data to show", study.file)
+    require("sample", sample, [ALL, *study.samples])
     import pandas as pd
 
     from reproof.data.store import to_pandas

@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from reproof.tables.output.layout import number_parts, padded
-from reproof.tables.record import Cell, Number, Table
+from reproof.tables.record import Cell, Number, Table, over_each_column
 from reproof.typeset.text import to_plain
 
 RULES = box.Box(" ── \n    \n ── \n    \n ── \n ── \n    \n ── \n")
@@ -30,8 +30,9 @@ def screen_width() -> int:
 
 
 def print_all(parts: Iterable[RenderableType]) -> None:
-    console = Console(width=screen_width())
-    console.print(_spaced(parts))
+    """Print the parts with a blank line between each two."""
+    spaced = [piece for part in parts for piece in (Text(), part)][1:]
+    Console(width=screen_width()).print(Group(*spaced))
 
 
 def as_text(table: Table) -> str:
@@ -40,29 +41,16 @@ def as_text(table: Table) -> str:
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
-def _spaced(parts: Iterable[RenderableType]) -> Group:
-    return Group(*[piece for part in parts for piece in (Text(), part)][1:])
-
-
 def render_table(table: Table, line_width: int) -> Group:
     """The table for a terminal. Columns that do not fit continue below, so no number is cut."""
     table = padded(table)
-    labels = [to_plain(row.label) for row in table.rows]
     headings = [[to_plain(row.label) for row in table.header]]
     over_all = [plain(to_plain(row[0].text)) for row in table.spanners if len(row) == 1]
-    spanners = [
-        [to_plain(spanner.text) for spanner in row for _ in range(spanner.span)]
-        for row in table.spanners
-        if row[1:]
-    ]
-    headings += [
-        [*(row[j] for row in spanners), *(to_plain(str(row.cells[j])) for row in table.header)]
-        for j in range(table.width)
-    ]
-    columns = [
-        labels,
-        *(_aligned([row.cells[j] for row in table.rows]) for j in range(table.width)),
-    ]
+    lines = [over_each_column(row) for row in table.spanners if row[1:]]
+    lines += [row.cells for row in table.header]
+    headings += [[to_plain(str(line[j])) for line in lines] for j in range(table.width)]
+    columns = [[to_plain(row.label) for row in table.rows]]
+    columns += [_aligned([row.cells[j] for row in table.rows]) for j in range(table.width)]
     titles = [to_plain(panel.title) for panel in table.panels]
     widths = [_width(*pair) for pair in zip(headings, columns, strict=True)]
     widths[0] = min(max(widths[0], *map(len, titles), 0), LABELS_WRAP_AT, line_width // 2)

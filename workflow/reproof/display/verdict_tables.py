@@ -1,6 +1,5 @@
-"""Verdicts laid out as the source's own tables, for the checks that say where they stand."""
+"""The source's tables with a verdict on each number, for checks that have a row and a column."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -9,6 +8,7 @@ from rich.text import Text
 
 from reproof.check.records import VERDICTS, Check
 from reproof.display.terminal import LABELS_WRAP_AT, column_blocks, listing, plain
+from reproof.exhibits.printed import grouped, rows_and_columns
 
 # Each verdict has a sign as well as a colour, which a file or a pipe would lose.
 MARKS = {
@@ -27,9 +27,7 @@ def has_place(check: Check) -> bool:
 
 def verdict_tables(checks: list[Check], line_width: int) -> Iterator[RenderableType]:
     """A table for each of the source's, and then the meaning of the signs."""
-    tables: dict[str, list[Check]] = defaultdict(list)
-    for check in filter(has_place, checks):
-        tables[check.source_and_table].append(check)
+    tables = grouped(filter(has_place, checks), lambda check: check.source_and_table)
     for title, found in tables.items():
         yield Group(plain(title, "bold"), *_blocks(found, line_width))
     verdicts = {check.verdict for found in tables.values() for check in found}
@@ -39,21 +37,22 @@ def verdict_tables(checks: list[Check], line_width: int) -> Iterator[RenderableT
 
 def _blocks(checks: list[Check], line_width: int) -> Iterator[RenderableType]:
     """Columns that do not fit the line continue below. A cell's numbers stand under each other."""
-    rows: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
-    for check in checks:
-        sign, colour = MARKS[check.verdict]
-        rows[check.row][check.column].append(plain(f"{check.printed} {sign}", colour))
-    columns = _column_order([list(cells) for cells in rows.values()])
-    widths = [min(max(map(len, rows)), LABELS_WRAP_AT)]
-    for column in columns:
-        texts = [*column.split(), *(t.plain for cells in rows.values() for t in cells[column])]
-        widths.append(max(map(len, texts)))
+    printed, columns = rows_and_columns(checks)
+    rows = [
+        [[plain(label)], *([*map(_marked, cells.get(column, []))] for column in columns)]
+        for label, cells in printed
+    ]
+    widths = [
+        max(map(len, [*name.split(), *(text.plain for row in rows for text in row[j])]))
+        for j, name in enumerate(["", *columns])
+    ]
+    widths[0] = min(widths[0], LABELS_WRAP_AT)
     for block in column_blocks(widths, line_width):
         names = [columns[at - 1] for at in block]
         lines = (
             line
-            for label, cells in rows.items()
-            for line in zip_longest([plain(label)], *(cells[n] for n in names), fillvalue=Text())
+            for row in rows
+            for line in zip_longest(*(row[at] for at in (0, *block)), fillvalue=Text())
         )
         table = listing(["", *names], lines, names)
         for shown, at in zip(table.columns, [0, *block], strict=True):
@@ -61,12 +60,6 @@ def _blocks(checks: list[Check], line_width: int) -> Iterator[RenderableType]:
         yield table
 
 
-def _column_order(rows: list[list[str]]) -> list[str]:
-    """An order that agrees with every row's, although the first rows may have gaps."""
-    order: list[str] = []
-    for row in sorted(rows, key=len, reverse=True):
-        for at, column in enumerate(row):
-            if column not in order:
-                following = [order.index(later) for later in row[at:] if later in order]
-                order.insert(min(following, default=len(order)), column)
-    return order
+def _marked(check: Check) -> Text:
+    sign, colour = MARKS[check.verdict]
+    return plain(f"{check.printed} {sign}", colour)

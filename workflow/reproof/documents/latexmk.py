@@ -68,7 +68,7 @@ def date_of_first_build(project: Project) -> datetime.date:
     try:
         return datetime.date.fromisoformat(project.date.read_text("utf-8-sig").strip())
     except ValueError:
-        raise InputError("write one date, such as 2026-09-30", project.date) from None
+        raise InputError("this file must hold one date, such as 2026-09-30", project.date) from None
 
 
 def _mirror(documents: Documents, root: Path, folder: Path) -> set[Path]:
@@ -114,7 +114,7 @@ def _latexmk(
     for program in ("latexmk", engine):
         if not shutil.which(program):
             advice = "it comes with TeX Live, MacTeX and MiKTeX"
-            raise InputError(f"compiling it needs {program}, which is not installed; {advice}")
+            raise InputError(f"this document needs {program}, which is not installed; {advice}")
     noon = datetime.datetime.combine(date, datetime.time(12), datetime.UTC)
     options = ["-norc", "-recorder", *tex.OPTIONS, ENGINES[engine]]
     options += [WITHOUT_ID] if engine == "lualatex" else []

@@ -49,7 +49,10 @@ class Documents:
         return [(folder / LATEX_PACKAGE).as_posix() for folder in self.folders]
 
     def leave_room_for_paper(self) -> bool:
-        """Whether the built-in paper has a frame of its own, and shares no section with these."""
+        """Whether the built-in paper is built as well.
+
+        It is if it has its own main file, and no document includes one of the studies' sections.
+        """
         if not self.sources:
             return True
         text = b"".join((self.project.root / source).read_bytes() for source in self.sources)

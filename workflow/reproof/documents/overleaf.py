@@ -22,7 +22,7 @@ def overleaf_files(
     """
     root, paths = documents.project.root, set(map(Path, read))
     if outside := sorted(path for path in paths if path.is_absolute()):
-        cause = "a document reads it, but it is outside the project; copy it in, and name the copy"
+        cause = "this file is outside the project; copy it in, and have the document read the copy"
         raise InputError(cause, outside[0])
     sources = ((root / path).read_bytes() for path in paths if not is_generated_latex(path))
     text, files = b"{".join(sources).decode(errors="replace"), {}

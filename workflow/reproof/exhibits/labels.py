@@ -145,6 +145,20 @@ def in_sentence(label: str) -> str:
     return label[0].lower() + label[1:] if is_plain else label
 
 
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def joined_with_and(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def column_in_sentence(results: Results, column: str) -> str:
+    """A column's label as it reads inside a sentence: in lower case, and without its units."""
+    return in_sentence(bare_label(results, column))
+
+
 def level_label(results: Results, column: str, level: str, named: bool = False) -> str:
     """The label of a column's level.
 

@@ -40,7 +40,7 @@ def _combined(origins: Iterable[Origin]) -> Origin:
 
 
 def _values_in(declared: Any) -> list[Any]:
-    """What a declaration says, without its keys' names and its prose."""
+    """All the values in a section of the study file, except titles, labels and notes."""
     if isinstance(declared, Section):
         given = sorted(declared.model_fields_set - PROSE)
         return _values_in([getattr(declared, key) for key in given])
@@ -65,11 +65,16 @@ class Origins:
     def of_figure(self, name: str, reads: Reads) -> Origin:
         spec = self.study.figures[name]
         if spec.kind == "script":
-            return _combined([self._of_function(name), self._of_reads(reads, self._strings(name))])
+            return self._of_call(name, reads)
         return self._of_reads(reads, _values_in(spec))
 
-    def _of_reads(self, reads: Reads, said: list[Any]) -> Origin:
-        """`said` is the text that names the columns that were taken from a frame or a fit."""
+    def _of_call(self, function: str, reads: Reads) -> Origin:
+        """A function of the script, with the results that it read when it ran."""
+        read = self._of_reads(reads, self._strings(function))
+        return _combined([self._of_function(function), read])
+
+    def _of_reads(self, reads: Reads, mentions: list[Any]) -> Origin:
+        """The origin of all that was read. `mentions` are texts that may name columns."""
         study, fitted = self.study, {self.study.model_of(model) for model, _ in reads.fits}
         if "estimates" in reads.others:
             fitted = set(study.fitted_models)
@@ -78,8 +83,11 @@ class Origins:
         return _combined(
             [
                 self.of_keys([*keys, *(f"{name}/" for name in reads.kept)]),
-                *(self._of_model(name, said) for name in fitted),
-                *(self._of_columns(source, [*asked, *said]) for source, asked in columns.items()),
+                *(self._of_model(name, mentions) for name in fitted),
+                *(
+                    self._of_columns(source, [*asked, *mentions])
+                    for source, asked in columns.items()
+                ),
             ]
         )
 
@@ -97,8 +105,7 @@ class Origins:
         if owners:
             return self._owners[max(owners, key=len)](key)
         if len(self.study.data_files) > 1 and key in self._computed:
-            name, reads = self._computed[key]
-            return _combined([self._of_function(name), self._of_reads(reads, self._strings(name))])
+            return self._of_call(*self._computed[key])
         every = Origin({file.path.as_posix() for file in self.study.data_files})
         return _combined([every, *map(self._of_function, self.study.computations)])
 
@@ -135,23 +142,23 @@ class Origins:
         tables = (one for one in self.study.described_tables.values() if isinstance(one, DataTable))
         return self._of_columns(None, [key, *(w for t in tables for w in (t.weights, t.frequency))])
 
-    def _of_model(self, name: str, also_said: Iterable[Any] = ()) -> Origin:
+    def _of_model(self, name: str, more_mentions: Iterable[Any] = ()) -> Origin:
         model = (self.study.fitted_models | self.study.models)[name]
         parts = [Origin({Path(path).as_posix() for path in model.input_files()})]
         if function := model.script_function():
             parts.append(self._of_function(function))
-            also_said = [*also_said, *self._strings(function)]
+            more_mentions = [*more_mentions, *self._strings(function)]
         if model.needs_data:
-            parts.append(self._of_columns(model.data, [*_values_in(model), *also_said]))
+            parts.append(self._of_columns(model.data, [*_values_in(model), *more_mentions]))
         return _combined(parts)
 
     def _of_analysis(self, analysis: Any) -> Origin:
-        said = _values_in(analysis)
+        mentions = _values_in(analysis)
         if isinstance(analysis, DataAnalysis):
-            return self._of_columns(None, said)
-        is_named, models = mentioned_in(said), self.study.fitted_models
+            return self._of_columns(None, mentions)
+        is_named, models = mentioned_in(mentions), self.study.fitted_models
         named = [name for name in models if is_named(name.partition("@")[0])]
-        return _combined(self._of_model(name, said) for name in named or models)
+        return _combined(self._of_model(name, mentions) for name in named or models)
 
     @cached_property
     def _values(self) -> dict[str, tuple[ValueSpec, str, str]]:
@@ -169,8 +176,8 @@ class Origins:
         keys = {n for n in names if n in self.results.numbers and canonical(n) not in later}
         parts = [self.of_keys(keys)]
         if columns := names - keys:
-            said = [*columns, sample, entry.weights, entry.frequency]
-            parts.append(self._of_columns(entry.data, said))
+            mentions = [*columns, sample, entry.weights, entry.frequency]
+            parts.append(self._of_columns(entry.data, mentions))
         return _combined(parts)
 
     @cached_property
@@ -183,18 +190,18 @@ class Origins:
                 found[canonical(str(key))] = name, reads
         return found
 
-    def _of_columns(self, source: DataFile | None, said: list[Any]) -> Origin:
-        """A data file, with those joined to it that supply any column that `said` names."""
+    def _of_columns(self, source: DataFile | None, mentions: list[Any]) -> Origin:
+        """A data file, with those joined to it that supply any column named in `mentions`."""
         study = self.study
         if not (source := source or study.data):
             return Origin()
         files = {source.path.as_posix()}
         if source != study.data or not study.join:
             return Origin(files)
-        frame, is_named = self.results.frame(), mentioned_in(said)
+        frame, is_named = self.results.frame(), mentioned_in(mentions)
         conditions = [text for name, text in study.samples.items() if is_named(name)]
-        is_used = mentioned_in([said, conditions, study.time, study.entity])
-        used = frame.roots(name for name in frame.names if EVERY in said or is_used(name))
+        is_used = mentioned_in([mentions, conditions, study.time, study.entity])
+        used = frame.roots(name for name in frame.names if EVERY in mentions or is_used(name))
         for index, join in reversed(list(enumerate(study.join))):
             supplied = (n for n, at in frame.joined_by.items() if at == index)
             if join.multiply or any(frame.as_read(name) in used for name in supplied):

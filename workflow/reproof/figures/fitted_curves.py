@@ -1,5 +1,6 @@
 """Choose the points at which a fit's prediction or marginal effect is drawn along an axis."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,10 @@ class CurvePoints:
     variable: str
     values: Array
     positions: Array
+
+    def settings(self, others: Mapping[str, float | str]) -> list[dict[str, float | str]]:
+        """For each point, the regressor's value there, with the values given for `others`."""
+        return [{**others, self.variable: float(value)} for value in self.values]
 
 
 def evenly_spaced(
@@ -94,7 +99,7 @@ def _with_column(fit: Fit, axis: str) -> Fit:
     ]
     if columns == fit.design.columns:
         model = quoted(fit.estimate.model)
-        raise InputError(f"{quoted(axis)} is no regressor of {model}, nor a function of one")
+        raise InputError(f"{quoted(axis)} is not a regressor of {model}, or a function of one")
     extended = frame.redrawn({axis: Selection.of_fit(fit).on_all_rows(axis)})
     return replace(fit, sample=replace(fit.design, columns=columns, frame=extended))
 

@@ -81,7 +81,7 @@ class Selection:
         for expression in filter(None, expressions):
             counts = counts * ~is_missing(self.on_all_rows(expression))
             if not counts.any():
-                raise InputError(f"no row is left to draw: {quoted(expression)} is missing in all")
+                raise InputError(f"{quoted(expression)} is missing in every row of the figure")
         return replace(self, counts=counts)
 
     def groups(self, results: Results, by: str | None) -> Iterator[tuple[str | None, Array]]:
@@ -91,7 +91,8 @@ class Selection:
             return
         codes, levels = encode(self.values(by))
         if len(levels) > MOST_GROUPS:
-            raise InputError(f"{quoted(by)} has {len(levels):,} levels; the limit is {MOST_GROUPS}")
+            cause = f"{quoted(by)} has {len(levels):,} different values"
+            raise InputError(f"{cause}, and `by` can draw at most {MOST_GROUPS} groups")
         for code, level in enumerate(levels):
             yield level_label(results, by, level_name(level)), codes == code
 
@@ -100,13 +101,14 @@ def selection(results: Results, spec: DataPlot, frequency: str | None = None) ->
     """The rows of the figure's sample, in its own data, its first fit's, or else the study's."""
     fits = getattr(spec, "fits", None)
     if spec.data and spec.data not in results.study.sources:
-        raise InputError(f"no model or value of the study uses {quoted(spec.data.path)}")
+        cause = "a figure's `data` must be a file that the study, a model or a value uses"
+        raise InputError(f"{cause}, and {quoted(spec.data.path)} is not")
     frame = results.frame(spec.data or (declaration(results, fits[0].model).data if fits else None))
     rows = Selection(frame, frame.counts(spec.sample, frequency))
     # Shares may set the sizes of points and bars, but a standard deviation needs true counts.
     has_spread = getattr(spec, "intervals", False) or getattr(spec, "normal", None) == "fitted"
     if has_spread and not are_counts(rows.counts):
-        raise InputError("`intervals` and `normal: fitted` need a `frequency` of whole counts")
+        raise InputError("`intervals` and `normal: fitted` need whole numbers in `frequency`")
     if not rows.counts.any():
         raise InputError(f"the sample {quoted(spec.sample)} has no rows to draw")
     return rows
@@ -116,7 +118,8 @@ def require_positive(spec: DataPlot, x: Array, y: Array) -> None:
     """Refuse values that a logarithmic axis would silently drop."""
     for axis, values in (("x", x), ("y", y)):
         if spec.log in (axis, "both") and (count := np.count_nonzero(values <= 0)):
-            raise InputError(f"{axis} cannot be logarithmic: {count:,} values are zero or less")
+            cause = f"{count:,} of its values are zero or negative"
+            raise InputError(f"the {axis} axis cannot be logarithmic, because {cause}")
 
 
 def number_or_key(results: Results, text: str) -> float:

@@ -53,7 +53,7 @@ def _main_file(project: Project, config: Config) -> Path:
     if main and re.search(LOADS_PACKAGE, read_source(main)):
         advice = f"add `documents: [paper/{MAIN}]` to {project.config}"
         raise InputError(
-            f"it loads {LATEX_PACKAGE}, so it is a document of your own; {advice}", main
+            f"this file loads {LATEX_PACKAGE}, so it is a document of your own; {advice}", main
         )
     return main or TEMPLATES / "default.tex"
 
@@ -190,7 +190,7 @@ def _appendix(project: Project, config: Config, tree: LatexTree, built: list[Bui
             _add_generated_table(tree, f"{kind}-{slug(study.name)}", t, study.name)
             for kind, t in appendix.tables(study, name).items()
         ]
-        entries.append((study, printed, listings))
+        entries.append((study, printed, listings, appendix.hints(study)))
     if not entries:
         return ""
     return tree.add("generated/appendix.tex", fill(TEMPLATES / "appendix.tex", entries=entries))

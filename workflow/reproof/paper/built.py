@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reproof.check.records import REPRODUCED, Check, Claim, Hint, read_rows
+from reproof.exhibits.printed import grouped
 from reproof.keyed import Numbers, canonical
 from reproof.tables.record import Table
 
@@ -19,6 +20,11 @@ VERDICTS = {
     "mismatch": "not reproduced",
     "unchecked": "not compared with any computed number",
 }
+COUNTS = (
+    *("studies", "printed", "total", *VERDICTS, "reproduced", "estimates", "estimates_reproduced"),
+    *("counts", "counts_reproduced", "accepted", "claims", "claims_holding"),
+)
+"""What prose can name as scorecard/<count>. `total` counts the numbers that were checked."""
 KINDS = ("table", "figure")
 
 
@@ -69,37 +75,28 @@ class BuiltStudy:
 
     @cached_property
     def _checks_by_key(self) -> dict[str, list[Check]]:
-        keyed = [check for check in self.checks if check.key]
-        return grouped(keyed, [canonical(check.key) for check in keyed])
+        keyed = (check for check in self.checks if check.key)
+        return grouped(keyed, lambda check: canonical(check.key))
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        tally = Counter(name for check in self.checks for name in counted_under(check))
+        holding = sum(not claim.fails for claim in self.claims)
+        return tally + Counter(studies=1, claims=len(self.claims), claims_holding=holding)
 
 
-def grouped(records: list[Check], keys: list[str]) -> dict[str, list[Check]]:
-    """The records grouped by their corresponding keys, in order of first appearance."""
-    groups: dict[str, list[Check]] = {}
-    for key, record in zip(keys, records, strict=True):
-        groups.setdefault(key, []).append(record)
-    return groups
+def counted_under(check: Check) -> list[str]:
+    """The names in `COUNTS` to which this check adds one."""
+    kind = "counts" if check.is_count else "estimates"
+    names = ["printed", check.verdict, kind]
+    if check.verdict != "unchecked":
+        names.append("total")
+    if check.verdict in REPRODUCED:
+        names += ["reproduced", f"{kind}_reproduced"]
+    if check.verdict == "mismatch" and check.accepted:
+        names.append("accepted")
+    return names
 
 
 def counts(studies: list[BuiltStudy]) -> dict[str, int]:
-    """What prose can name as scorecard/<count>. `total` counts the numbers that were checked."""
-    checks = [check for study in studies for check in study.checks]
-    claims = [claim for study in studies for claim in study.claims]
-    verdicts = Counter(check.verdict for check in checks)
-    sizes = [check for check in checks if check.is_count]
-    reproduced = sum(verdicts[verdict] for verdict in REPRODUCED)
-    sizes_reproduced = sum(check.verdict in REPRODUCED for check in sizes)
-    return {
-        "studies": len(studies),
-        "printed": len(checks),
-        "total": len(checks) - verdicts["unchecked"],
-        **{verdict: verdicts[verdict] for verdict in VERDICTS},
-        "reproduced": reproduced,
-        "estimates": len(checks) - len(sizes),
-        "estimates_reproduced": reproduced - sizes_reproduced,
-        "counts": len(sizes),
-        "counts_reproduced": sizes_reproduced,
-        "accepted": sum(c.verdict == "mismatch" and bool(c.accepted) for c in checks),
-        "claims": len(claims),
-        "claims_holding": sum(not claim.fails for claim in claims),
-    }
+    return {name: sum(study.tally[name] for study in studies) for name in COUNTS}

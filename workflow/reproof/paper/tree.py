@@ -37,7 +37,10 @@ class PlacedExhibit(NamedTuple):
     """A table or figure in the paper. Typst and HTML set it natively, not from its LaTeX."""
 
     kind: str
-    """`table` or `figure` of a study, or the scorecard's `listing` or `picture`."""
+    """A study's `table` or `figure`, the scorecard's `picture`, or a `listing`.
+
+    A listing is a table without a caption: the scorecard's, or one of a study in the appendix.
+    """
     study: str = ""
     name: str = ""
     label: str = ""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import xlsxwriter
@@ -13,7 +14,7 @@ from xlsxwriter.worksheet import Worksheet
 from reproof.paper.built import BuiltStudy
 from reproof.spec.project import Project
 from reproof.tables.output.layout import number_parts, padded, spanner_starts
-from reproof.tables.record import Cell, Number, Table
+from reproof.tables.record import Cell, Number, Row, Table
 from reproof.typeset.text import to_plain
 
 LONGEST_SHEET_NAME, WIDEST_COLUMN = 31, 50
@@ -51,6 +52,8 @@ def excel_format(number: Number) -> tuple[float, str]:
 
 
 class _Writer:
+    """Writes cells, and adds each distinct style to the workbook once."""
+
     def __init__(self, workbook: xlsxwriter.Workbook) -> None:
         self.style = cache(lambda **properties: workbook.add_format(properties))
 
@@ -61,41 +64,33 @@ class _Writer:
         else:
             sheet.write_string(row, column, to_plain(str(cell)), self.style(**style))
 
+    def row(self, sheet: Worksheet, index: int, row: Row, **style: object) -> None:
+        for j, cell in enumerate(row.label_and_cells):
+            self.cell(sheet, index, j, cell, align="right" if j else "left", **style)
+
     def table(self, sheet: Worksheet, table: Table) -> None:
         self.cell(sheet, 0, 0, table.title, bold=True)
-        row_index = 2
+        lines = count(2)
         for spanners in table.spanners:
+            line = next(lines)
             for first, spanner in spanner_starts(spanners):
-                for j in range(spanner.span * bool(spanner.text)):
+                for j in range(spanner.span if spanner.text else 0):
                     text = "" if j else spanner.text
-                    self.cell(sheet, row_index, first + j, text, align="center_across", bottom=1)
-            row_index += 1
-        for heading in table.header:
-            rule = int(heading is table.header[-1])
-            for j, cell in enumerate([heading.label, *heading.cells]):
-                self.cell(sheet, row_index, j, cell, bold=True, bottom=rule, align=_alignment(j))
-            row_index += 1
-        sheet.freeze_panes(row_index, 1)
+                    self.cell(sheet, line, first + j, text, align="center_across", bottom=1)
+        for row in table.header:
+            self.row(sheet, next(lines), row, bold=True, bottom=int(row is table.header[-1]))
+        sheet.freeze_panes(2 + len(table.spanners) + len(table.header), 1)
         for panel in table.panels:
             if panel.title:
-                self.cell(sheet, row_index, 0, panel.title, italic=True)
-                row_index += 1
+                self.cell(sheet, next(lines), 0, panel.title, italic=True)
             for row in panel.rows:
-                for j, cell in enumerate([row.label, *row.cells]):
-                    self.cell(
-                        sheet, row_index, j, cell, top=int(row.rule_above), align=_alignment(j)
-                    )
-                row_index += 1
-        for below, note in enumerate(table.notes, start=row_index + 1):
-            self.cell(sheet, below, 0, note, font_size=9)
-        rows = [[row.label, *row.cells] for row in [*table.header, *table.rows]]
+                self.row(sheet, next(lines), row, top=int(row.rule_above))
+        for line, note in enumerate(table.notes, start=next(lines) + 1):
+            self.cell(sheet, line, 0, note, font_size=9)
+        rows = [row.label_and_cells for row in [*table.header, *table.rows]]
         for j, cells in enumerate(zip(*rows, strict=True)):
             widest = max(len(to_plain(str(cell))) for cell in cells)
             sheet.set_column(j, j, min(max(widest + 3, 12), WIDEST_COLUMN))
-
-
-def _alignment(column: int) -> str:
-    return "right" if column else "left"
 
 
 def write_workbook(project: Project, studies: Iterable[str], path: Path) -> None:
@@ -108,11 +103,8 @@ def write_workbook(project: Project, studies: Iterable[str], path: Path) -> None
         for name in studies:
             study = BuiltStudy(name, "", project.output(name))
             for key in study.exhibits["table"]:
-                table = padded(Table.read(study.exhibit_file("table", key, "json")))
-                sheet, row = (
-                    sheet_name(f"{name} {key}", workbook.sheetnames),
-                    len(workbook.sheetnames),
-                )
+                table, row = padded(study.table(key)), len(workbook.sheetnames)
+                sheet = sheet_name(f"{name} {key}", workbook.sheetnames)
                 writer.table(workbook.add_worksheet(sheet), table)
                 contents.write_url(row, 0, f"internal:'{sheet}'!A1", string=sheet)
                 for j, text in enumerate([name, key, table.title], start=1):

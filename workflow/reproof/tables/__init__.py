@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reproof.exhibits.fits import INTERVALS
 from reproof.exhibits.index import write_index
@@ -21,6 +22,15 @@ if TYPE_CHECKING:
     from reproof.results import Results
     from reproof.study.record import Study
 
+BUILDERS: dict[str, Callable[[Results, str, Any], Table]] = {
+    "regression": regression_table,
+    "outcomes": outcomes_table,
+    "summary": summary_table,
+    "correlation": correlation_table,
+    "balance": balance_table,
+    "numbers": numbers_table,
+}
+
 
 def declared_tables(study: Study) -> dict[str, TableSpec]:
     """The study's tables. One with models and no `tables` key gets a table of all its fits."""
@@ -33,7 +43,7 @@ def build_tables(results: Results) -> dict[str, Table]:
     tables = {}
     for name, spec in declared_tables(results.study).items():
         with results.study.at("tables", name):
-            tables[name] = _build(results, name, spec)
+            tables[name] = BUILDERS[spec.kind](results, name, spec)
     return tables
 
 
@@ -56,19 +66,3 @@ def write_tables(results: Results, folder: Path) -> None:
         for name, table in tables.items()
     ]
     write_index(results, folder, listed)
-
-
-def _build(results: Results, name: str, spec: TableSpec) -> Table:
-    match spec.kind:
-        case "regression":
-            return regression_table(results, name, spec)
-        case "outcomes":
-            return outcomes_table(results, name, spec)
-        case "summary":
-            return summary_table(results, name, spec)
-        case "correlation":
-            return correlation_table(results, name, spec)
-        case "balance":
-            return balance_table(results, name, spec)
-        case "numbers":
-            return numbers_table(results, name, spec)

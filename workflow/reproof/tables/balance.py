@@ -1,7 +1,15 @@
 """Tables of kind `balance`: means by treatment group, their differences, and a joint test."""
 
+from functools import partial
+
 from reproof.errors import InputError, listed
-from reproof.exhibits.labels import bare_label, in_sentence, level_label, sample_note, term_label
+from reproof.exhibits.labels import (
+    column_in_sentence,
+    in_sentence,
+    level_label,
+    sample_note,
+    term_label,
+)
 from reproof.results import Results
 from reproof.spec.exhibits.balance import BalanceTable
 from reproof.tables.cells import CellWriter, automatic_format, requested_format, spanners, stars
@@ -17,7 +25,8 @@ def balance_table(results: Results, name: str, spec: BalanceTable) -> Table:
     declared = spec.keyed_panels(name)
     groups, *others = (_groups(results, spec, start) for start in declared)
     if other := next((other for other in others if other != groups), None):
-        raise InputError(f"one panel has the groups {listed(groups)}, and another {listed(other)}")
+        found = f"one has {listed(groups)}, and another {listed(other)}"
+        raise InputError(f"all panels must have the same groups, but {found}")
     labels = [level_label(results, spec.by, group.removeprefix(f"{spec.by}=")) for group in groups]
     # By the part of the keys that names each difference from the control group.
     differences = (
@@ -26,10 +35,9 @@ def balance_table(results: Results, name: str, spec: BalanceTable) -> Table:
     shown = list(differences) if "difference" in spec.statistics else []
     has_n = "n" in spec.statistics
     headings: list[Cell] = [*labels, *(differences[each] or "Difference" for each in shown)]
-    over = ["Mean"] * len(groups) + [
-        f"Difference from {in_sentence(labels[0])}" * bool(groups[2:])
-    ] * len(shown)
-    write = CellWriter(results.numbers, None, None, "2").number
+    versus = f"Difference from {in_sentence(labels[0])}" if groups[2:] else ""
+    over = ["Mean"] * len(groups) + [versus] * len(shown)
+    write = CellWriter(results.numbers, "2").number
 
     panels = []
     for start, panel in declared.items():
@@ -69,7 +77,7 @@ def _variable_rows(
     groups: list[str],
     differences: list[str],
 ) -> list[Row]:
-    """The variable's means, differences, p-value and count; and beneath them, their spreads."""
+    """The variable's means, differences, p-value and count; and their SDs and SEs beneath."""
     numbers, own = results.numbers, f"{start}/{variable}"
     means = [f"{start}/{group}/{variable}" for group in groups]
     stems = [f"{own}/{part}" for part in differences]
@@ -77,10 +85,10 @@ def _variable_rows(
     automatic = automatic_format(
         error or numbers.get(f"{means[0]}/sd") or numbers[f"{means[0]}/mean"]
     )
-    write = CellWriter(numbers, None, requested_format(spec), automatic).number
+    write = CellWriter(numbers, automatic, general=requested_format(spec)).number
     cells = [write(f"{stem}/mean") for stem in means]
     cells += [write(f"{stem}/estimate", stars=stars(numbers, stem, spec.stars)) for stem in stems]
-    cells.append(CellWriter(numbers, "p", None, "").number(f"{own}/p"))
+    cells.append(CellWriter(numbers, own="p").number(f"{own}/p"))
     cells += [write(f"{own}/n")] * ("n" in spec.statistics)
     beneath = [write(f"{stem}/sd", "[]") if "sd" in spec.statistics else "" for stem in means]
     beneath += [write(f"{stem}/se", "()") for stem in stems]
@@ -88,16 +96,11 @@ def _variable_rows(
 
 
 def _notes(results: Results, spec: BalanceTable, is_pair: bool) -> list[str]:
-    def named(column: str) -> str:
-        return in_sentence(bare_label(results, column))
-
+    named = partial(column_in_sentence, results)
     has_differences = "difference" in spec.statistics
-    errors = (
-        "classical"
-        if spec.vcov == "classical"
-        else f"heteroskedasticity-robust ({spec.vcov.upper()})"
-    )
-    errors = f"clustered by {named(spec.cluster)}" if spec.cluster else errors
+    errors = f"heteroskedasticity-robust ({spec.vcov.upper()})"
+    if spec.cluster or spec.vcov == "classical":
+        errors = f"clustered by {named(spec.cluster)}" if spec.cluster else "classical"
     pair = "the group" if is_pair else "a dummy for that group, against the control group,"
     notes = [
         spec.sample != "all" and sample_note(results, spec.sample),

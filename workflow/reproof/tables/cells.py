@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, get_args
 
-from reproof.errors import unknown
+from reproof.errors import require
 from reproof.exhibits.fits import INTERVALS
-from reproof.keyed import Numbers
+from reproof.keyed import Numbers, unknown_key
 from reproof.spec.exhibits.common import AdjustedP
 from reproof.tables.record import Brackets, Cell, Interval, Number, Spanner
 from reproof.typeset.formats import format_number
@@ -77,9 +77,9 @@ class CellWriter:
     """
 
     numbers: Numbers
-    own: str | None
-    general: str | None
-    automatic: str
+    automatic: str = ""
+    own: str | None = None
+    general: str | None = None
 
     def _format(self, key: str) -> str:
         if not self.own and COUNT.fullmatch(key):
@@ -100,9 +100,9 @@ class CellWriter:
         """What stands under the estimate `stem`: an interval, or one number in brackets."""
         if statistic in INTERVALS:
             low, high = (self.number(f"{stem}/{limit}") for limit in INTERVALS[statistic])
-            return (
-                Interval(low, high) if isinstance(low, Number) and isinstance(high, Number) else ""
-            )
+            if isinstance(low, Number) and isinstance(high, Number):
+                return Interval(low, high)
+            return ""
         fixed = "p" if "p" in statistic.split("_") else "2" if statistic == "t" else None
         return replace(self, own=fixed or self.own).number(f"{stem}/{statistic}", brackets)
 
@@ -113,10 +113,15 @@ def stars(numbers: Numbers, stem: str, levels: list[float], p_value: str = "p") 
     return "*" * sum(p is not None and p < level for level in levels)
 
 
+def require_any(numbers: Numbers, keys: list[str]) -> None:
+    """Some cells may be blank, but if none of these keys exists, one is misspelled."""
+    if keys and not any(key in numbers for key in keys):
+        raise unknown_key(keys[0], numbers)
+
+
 def fill_placeholders(template: str, **names: str) -> str:
     def fill(found: re.Match[str]) -> str:
-        if found[1] not in names:
-            raise unknown("placeholder", found[1], names)
+        require("placeholder", found[1], names)
         return names[found[1]]
 
     return PLACEHOLDER.sub(fill, template)

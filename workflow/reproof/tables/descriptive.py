@@ -2,7 +2,7 @@
 
 from reproof.exhibits.labels import (
     bare_label,
-    in_sentence,
+    column_in_sentence,
     level_label,
     sample_label,
     sample_note,
@@ -28,31 +28,25 @@ HEADINGS = {
 
 def summary_table(results: Results, name: str, spec: SummaryTable) -> Table:
     groups = _groups(results, spec)
-    formats = {variable: _format(results, spec, groups, variable) for variable in spec.variables}
 
-    def rows(shown: list[str]) -> list[Row]:
-        return [
-            Row(
-                term_label(results, variable),
-                [
-                    _cell(results, f"summary/{group}/{variable}/{statistic}", formats[variable])
-                    for group in shown
-                    for statistic in spec.statistics
-                ],
-            )
-            for variable in spec.variables
-        ]
+    def row(variable: str, shown: list[str]) -> Row:
+        write = CellWriter(results.numbers, _format(results, spec, groups, variable)).number
+        keys = (f"summary/{group}/{variable}/{one}" for group in shown for one in spec.statistics)
+        return Row(term_label(results, variable), [*map(write, keys)])
+
+    def panel(shown: list[str], title: str = "") -> Panel:
+        return Panel([row(variable, shown) for variable in spec.variables], title)
 
     title, notes = spec.title or "Summary statistics", [*spec.notes, *_sample_notes(results, spec)]
     headings: list[Cell] = [HEADINGS[statistic] for statistic in spec.statistics]
     fits = len(groups) * len(headings) <= MOST_COLUMNS
     if len(groups) == 1:
-        return Table(title, [Row("", headings)], [Panel(rows(list(groups)))], notes=notes)
+        return Table(title, [Row("", headings)], [panel(list(groups))], notes=notes)
     if (spec.groups or ("columns" if fits else "panels")) == "panels":
-        panels = [Panel(rows([group]), label) for group, label in groups.items()]
+        panels = [panel([group], label) for group, label in groups.items()]
         return Table(title, [Row("", headings)], panels, notes=notes)
     over = spanners(label for label in groups.values() for _ in headings)
-    return Table(title, [Row("", headings * len(groups))], [Panel(rows(list(groups)))], over, notes)
+    return Table(title, [Row("", headings * len(groups))], [panel(list(groups))], over, notes)
 
 
 def _groups(results: Results, spec: SummaryTable) -> dict[str, str]:
@@ -80,19 +74,15 @@ def _format(results: Results, spec: SummaryTable, groups: dict[str, str], variab
     return str(min(decimals_for(size), 2) if abs(size) >= 0.1 else min(decimals_for(size), 15))
 
 
-def _cell(results: Results, key: str, spec: str) -> Cell:
-    return CellWriter(results.numbers, None, None, spec).number(key)
-
-
 def correlation_table(results: Results, name: str, spec: CorrelationTable) -> Table:
     """The lower triangle, under numbered columns."""
-    digits = str(2 if spec.digits is None else spec.digits)
+    write = CellWriter(results.numbers, str(2 if spec.digits is None else spec.digits)).number
     panels = []
     for sample in spec.samples:
         rows = []
         for place, variable in enumerate(spec.variables, 1):
             keys = [f"correlation/{sample}/{variable}/{other}" for other in spec.variables[:place]]
-            cells = [_cell(results, key, digits) for key in keys]
+            cells = [write(key) for key in keys]
             blanks: list[Cell] = [""] * (len(spec.variables) - place)
             rows.append(Row(f"({place}) {bare_label(results, variable)}", cells + blanks))
         panels.append(Panel(rows, sample_label(results, sample) if spec.samples[1:] else ""))
@@ -103,8 +93,11 @@ def correlation_table(results: Results, name: str, spec: CorrelationTable) -> Ta
 
 
 def _sample_notes(results: Results, spec: DataTable) -> list[str]:
-    counted = "Each row of the data counts as many times as its frequency."
-    only = [] if spec.samples[1:] or spec.samples == ["all"] else spec.samples
-    samples = [sample_note(results, sample) for sample in only]
-    weighted = [f"Weighted by {in_sentence(bare_label(results, w))}." for w in [spec.weights] if w]
-    return samples + [counted] * bool(spec.frequency) + weighted
+    notes = []
+    if len(spec.samples) == 1 and spec.samples != ["all"]:
+        notes.append(sample_note(results, *spec.samples))
+    if spec.frequency:
+        notes.append("Each row of the data counts as many times as its frequency.")
+    if spec.weights:
+        notes.append(f"Weighted by {column_in_sentence(results, spec.weights)}.")
+    return notes

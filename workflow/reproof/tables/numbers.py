@@ -9,6 +9,7 @@ from reproof.tables.cells import (
     automatic_format,
     fill_placeholders,
     requested_format,
+    require_any,
     spanners,
 )
 from reproof.tables.record import Cell, Panel, Row, Table
@@ -17,12 +18,12 @@ from reproof.tables.record import Cell, Panel, Row, Table
 def numbers_table(results: Results, name: str, spec: NumbersTable) -> Table:
     keyed_panels = [_PanelKeys(results.numbers, spec, panel) for panel in spec.panels or [Entry()]]
     _refuse_empty_parts(results, name, spec, keyed_panels)
-    panels = []
+    panels, columns = [], range(len(spec.columns))
     for panel in keyed_panels:
         rows = []
         for index, row in enumerate(spec.rows):
             with results.study.at("tables", name, "rows", index):
-                cells, beneath = zip(*panel.row(index), strict=True)
+                cells, beneath = zip(*(panel.cells(index, j) for j in columns), strict=True)
             rows += [Row(_label(results, row), list(cells))] * any(cells)
             rows += [Row("", list(beneath))] * any(beneath)
         panels.append(Panel(rows, _label(results, panel.panel)))
@@ -56,10 +57,8 @@ class _PanelKeys:
         below = row.below or column.below or self.panel.below or self.spec.below or "none"
         return key, "" if below == "none" else fill_placeholders(below, **names, key=key)
 
-    def row(self, index: int) -> list[tuple[Cell, Cell]]:
-        return [self._cells(index, place) for place in range(len(self.spec.columns))]
-
-    def _cells(self, row: int, column: int) -> tuple[Cell, Cell]:
+    def cells(self, row: int, column: int) -> tuple[Cell, Cell]:
+        """The number in this row and column, and the one beneath it."""
         numbers, key, below = self.numbers, self.keys[row][column], self.below[row][column]
         if key not in numbers:
             return "", ""
@@ -71,11 +70,11 @@ class _PanelKeys:
             len(column_keys) > 1 and self._are_whole(column_keys)
         )
         automatic = "0" if is_count else automatic_format(numbers[key])
-        cell = CellWriter(numbers, own, general, automatic).number(key)
+        cell = CellWriter(numbers, automatic, own, general).number(key)
         if below not in numbers:
             return cell, ""
         automatic = automatic_format(numbers[below], numbers[key])
-        return cell, CellWriter(numbers, own, general, automatic).number(below, "()")
+        return cell, CellWriter(numbers, automatic, own, general).number(below, "()")
 
     def _are_whole(self, keys: list[str]) -> bool:
         return all(self.numbers[key].is_integer() for key in keys if key in self.numbers)
@@ -97,6 +96,5 @@ def _refuse_empty_parts(
     for place, panel in enumerate(keyed_panels):
         parts["panels", place] = [key for keys in panel.keys for key in keys]
     for address, keys in parts.items():
-        if keys and not any(key in results.numbers for key in keys):
-            with results.study.at("tables", name, *address):
-                results.numbers[keys[0]]
+        with results.study.at("tables", name, *address):
+            require_any(results.numbers, keys)

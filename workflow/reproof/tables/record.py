@@ -57,6 +57,10 @@ class Row:
     rule_above: bool = False
 
     @property
+    def label_and_cells(self) -> list[Cell]:
+        return [self.label, *self.cells]
+
+    @property
     def is_continuation(self) -> bool:
         return not self.label or self.label.startswith(INDENT)
 
@@ -75,6 +79,11 @@ class Spanner:
 
     text: str
     span: int = 1
+
+
+def over_each_column(spanners: list[Spanner]) -> list[Cell]:
+    """The spanners' texts, each repeated for every column that it covers."""
+    return [spanner.text for spanner in spanners for _ in range(spanner.span)]
 
 
 @dataclass(frozen=True)

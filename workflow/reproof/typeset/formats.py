@@ -70,7 +70,7 @@ STYLES: dict[str, tuple[Callable[[float, int], str], int]] = {
 
 def _style(words: list[str]) -> tuple[Callable[[float, int], str], int]:
     if len(words) > 1:
-        raise InputError(f"a number has one format, not {quoted(words[0])} and {quoted(words[1])}")
+        raise InputError(f"give one format, not both {quoted(words[0])} and {quoted(words[1])}")
     word = words[0] if words else "auto"
     name, digits = re.findall(r"(?s)\A(.*?)\s*([0-9]{0,9})\Z", word)[0]
     if name and name not in STYLES:

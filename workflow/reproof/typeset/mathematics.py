@@ -88,7 +88,7 @@ class _Parser:
 
     def take(self) -> str:
         if not self.peek():
-            raise InputError("it ends too early; is a brace or an argument missing?")
+            raise InputError("a closing brace or a command's argument is missing")
         return self.tokens.pop()
 
     def sequence(self, end: str) -> Formula:
@@ -106,7 +106,7 @@ class _Parser:
         while self.peek() in ("^", "_"):
             mark = self.take()
             if mark in scripts:
-                raise InputError(f"it has {mark} twice in a row; add braces")
+                raise InputError(f"one symbol has two {mark}; use braces to show which comes first")
             scripts[mark] = self.atom()
         if not scripts:
             return base
@@ -123,7 +123,7 @@ class _Parser:
         """A character, a command with its arguments, or a group in braces."""
         self.depth += 1
         if self.depth > DEEPEST_NESTING:
-            raise InputError(f"it nests more than {DEEPEST_NESTING} deep")
+            raise InputError(f"braces and commands are nested more than {DEEPEST_NESTING} deep")
         token = self.take()
         if token == "{":
             group = self.sequence("}")
@@ -137,10 +137,11 @@ class _Parser:
     def text_argument(self) -> str:
         """The braced argument of \\text, which is plain text."""
         if self.take() != "{" or "}" not in self.tokens:
-            raise InputError("words in mathematics need braces around them")
+            raise InputError("\\text and \\operatorname need their words in braces")
         text = "".join(iter(self.tokens.pop, "}"))
         if not re.fullmatch(r"[A-Za-z0-9 .,:;()/+=-]*", text):
-            raise InputError(f"close the mathematics before the text {quoted(text)}")
+            cause = "\\text takes only plain letters, digits and punctuation"
+            raise InputError(f"{cause}; write {quoted(text)} outside \\( \\)")
         return text
 
     def command(self, name: str) -> Formula:
@@ -163,11 +164,9 @@ class _Parser:
             return Formula(f"\\text{{{text}}}", mathml, typst_string(text), text)
         if name not in COMMAND_NAMES:
             raise unknown("command", f"\\{name}", (f"\\{known}" for known in COMMAND_NAMES))
-        return (
-            _fraction(self.atom(), self.atom())
-            if name == "frac"
-            else _one_argument_command(name, self.atom())
-        )
+        if name == "frac":
+            return _fraction(self.atom(), self.atom())
+        return _one_argument_command(name, self.atom())
 
 
 def _character(token: str) -> Formula:
@@ -175,7 +174,7 @@ def _character(token: str) -> Formula:
         return _symbol(f"{COMMANDS[token]} ", token)
     if not (token.isascii() and token.isalnum()) and token not in PUNCTUATION:
         advice = f"; write \\{token} for the character" if token in ESCAPED else ""
-        raise InputError(f"{quoted(token)} is out of place{advice}")
+        raise InputError(f"{quoted(token)} cannot be used here{advice}")
     symbol = {"-": "−", "*": "∗", "'": "′"}.get(token, token)
     return _symbol(COMMANDS[symbol] if token == "'" else token, symbol)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, get_args
 
-from reproof.errors import InputError, unknown
+from reproof.errors import InputError, require
 from reproof.figures.drawing.marks import as_floats
 from reproof.figures.drawing.state import LEGEND_PLACES, POINT_LABELS, PointLabels, colour_code
 
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
 
 Corner = Literal["upper left", "upper right", "lower left", "lower right"]
 CORNERS = get_args(Corner)
-
-
-def _check(kind: str, given: str, known: Iterable[str]) -> None:
-    if given not in known:
-        raise unknown(kind, given, known)
 
 
 def labels(
@@ -40,7 +35,7 @@ def scales(
     equal: bool = False,
 ) -> None:
     """Set the axis limits, make `x`, `y` or `both` logarithmic, or give both axes equal units."""
-    _check("axis", log, ("x", "y", "both", "none"))
+    require("axis", log, ("x", "y", "both", "none"))
     if log in ("x", "both"):
         axes.set_xscale("log")
     if log in ("y", "both"):
@@ -57,7 +52,7 @@ def ticks(
     axes: Axes, axis: Literal["x", "y"], at: ArrayLike, names: Iterable[object] | None = None
 ) -> None:
     """Put one axis's ticks at these positions, with `names` in place of the numbers if given."""
-    _check("axis", axis, ("x", "y"))
+    require("axis", axis, ("x", "y"))
     chosen = axes.xaxis if axis == "x" else axes.yaxis
     chosen.set_ticks(as_floats(at), None if names is None else [str(name) for name in names])
 
@@ -68,7 +63,7 @@ def names(
     """Label points where there is room, outliers first. With `all`, the rest get leader lines."""
     request = PointLabels(as_floats(x), as_floats(y), [str(name) for name in names], all)
     if not len(request.x) == len(request.y) == len(request.names):
-        raise InputError("x, y and the names must be of one length")
+        raise InputError("`x`, `y` and `names` must have the same length")
     POINT_LABELS.setdefault(axes, []).append(request)
 
 
@@ -88,7 +83,7 @@ def text(
         "above": ((0, 3), "center", "bottom"),
         "below": ((0, -3), "center", "top"),
     }
-    _check("side", side, sides)
+    require("side", side, sides)
     offset, horizontal, vertical = sides[side]
     code = colour_code(axes, None, colour)
     axes.annotate(
@@ -98,7 +93,7 @@ def text(
 
 def note(axes: Axes, words: str, corner: Corner = "upper left") -> None:
     """Write text in a corner of the panel."""
-    _check("corner", corner, CORNERS)
+    require("corner", corner, CORNERS)
     level, side = corner.split()
     x = 0.04 if side == "left" else 0.97
     y, vertical = (0.97, "top") if level == "upper" else (0.04, "bottom")
@@ -107,5 +102,5 @@ def note(axes: Axes, words: str, corner: Corner = "upper left") -> None:
 
 def legend(axes: Axes, where: Corner | Literal["below", "none"]) -> None:
     """Give this panel its own legend in a corner, or none, in place of the shared one below."""
-    _check("place", where, (*CORNERS, "below", "none"))
+    require("place", where, (*CORNERS, "below", "none"))
     LEGEND_PLACES[axes] = where

@@ -34,7 +34,7 @@ def centred_edges(low: float, high: float, width: float, origin: float = 0) -> n
     """The edges of bins that cover a range, centred on `origin` plus multiples of their width."""
     first, last = (np.floor((end - origin) / width + 0.5) for end in (low, high))
     if last - first >= MOST_BINS:
-        raise InputError(f"a width of {width:g} gives more than {MOST_BINS:,} bins")
+        raise InputError(f"a bin width of {width:g} gives more than {MOST_BINS:,} bins")
     return origin + (np.arange(first, last + 2) - 0.5) * width
 
 

@@ -50,15 +50,13 @@ def points(
     """
     xs, ys = as_floats(x).ravel(), as_floats(y).ravel()
     log_count = np.log10(max(len(xs), 1))
-    opacity = np.interp(log_count, [1.3, 2, 3, 4, 5], [1, 0.85, 0.55, 0.25, 0.1]) / (
-        1 + 1.5 * faint
-    )
+    opacity = np.interp(log_count, [1.3, 2, 3, 4, 5], [1, 0.85, 0.55, 0.25, 0.1])
     diameter = np.interp(log_count, [1.3, 2, 3, 5], [4.6, 3.8, 2.6, 1.2])
     number = series_number(axes, label, colour)
     options: dict[str, Any] = {
         "color": colour_code(axes, label, colour, "grey"),
         "marker": MARKERS[number % len(MARKERS)],
-        "alpha": float(opacity),
+        "alpha": float(opacity / 2.5 if faint else opacity),
         "label": legend_label(label),
         "rasterized": len(xs) > MOST_VECTOR_MARKS,
         "zorder": 1.5 if faint else 2,
@@ -236,4 +234,4 @@ def reference(
     elif y is not None and x is None:
         axes.axhline(y, **options)
     else:
-        raise InputError("a reference line needs x, or y, or a slope")
+        raise InputError("a reference line needs either `x` or `y`, or else a `slope`")

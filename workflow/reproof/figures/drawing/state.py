@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from reproof.errors import unknown
+from reproof.errors import require
 
 if TYPE_CHECKING:
     import numpy as np
@@ -83,8 +83,7 @@ def series_number(axes: Axes, label: str | None, colour: str | None) -> int:
 def colour_name(axes: Axes, label: str | None, colour: str | None, default: str = "blue") -> str:
     if label and not colour:
         return list(COLOURS)[series_number(axes, label, colour) % len(COLOURS)]
-    if colour and colour not in COLOURS:
-        raise unknown("colour", colour, COLOURS)
+    require("colour", colour or default, COLOURS)
     return colour or default
 
 
@@ -93,9 +92,9 @@ def colour_code(axes: Axes, label: str | None, colour: str | None, default: str 
 
 
 def dash_pattern(style: str | None, number: int = 0) -> Any:
-    if style and style not in DASHES:
-        raise unknown("line style", style, DASHES)
-    return DASHES[style] if style else list(DASHES.values())[number % len(DASHES)]
+    style = style or list(DASHES)[number % len(DASHES)]
+    require("line style", style, DASHES)
+    return DASHES[style]
 
 
 def legend_label(label: str | None) -> str:

@@ -10,10 +10,11 @@ from reproof.errors import InputError, listed, quoted, require
 from reproof.estimate.estimators.causal.discontinuity import SIDES, Discontinuity
 from reproof.estimate.postestimation.inference import critical_value
 from reproof.estimate.record import Estimate
-from reproof.exhibits.fits import INTERVALS, FitKey, distinguishing_labels, fits_of, one_fit
-from reproof.exhibits.labels import bare_label, in_sentence, term_label
+from reproof.exhibits.fits import FitKey, distinguishing_labels, fits_of, one_fit
+from reproof.exhibits.labels import column_in_sentence, term_label
 from reproof.expressions.values import Array
 from reproof.figures.drawing import annotation, marks
+from reproof.figures.kinds.estimates import with_intervals
 from reproof.results import Results
 from reproof.spec.exhibits.designs import DiscontinuityPlot, EventStudy
 
@@ -22,33 +23,31 @@ WHOLE_NUMBER = r"(-?\d+)(?:\.0)?"
 
 
 def discontinuity(results: Results, axes: Axes, spec: DiscontinuityPlot) -> None:
-    """Binned means, and the very polynomials whose gap at the cutoff is the estimate."""
+    """Binned means, and the fitted local polynomials, whose gap at the cutoff is the estimate."""
     fit = results.fit(*one_fit(results, spec.model, spec.sample))
     if not isinstance(model := fit.model, Discontinuity):
         raise InputError(f"{quoted(spec.model)} needs `estimator: rd`")
     design, distance = fit.design, model.distances(fit.design)
     low, high = np.sort(spec.x_range or (-np.inf, np.inf)) - model.cutoff
-    is_shown, weights = (distance >= low) & (distance <= high), design.weighted(np.ones(1))
-    weights = np.broadcast_to(weights, distance.shape)
-    sides = zip(SIDES, (distance < 0, distance >= 0), (-1, 1), strict=True)
-    for (side, rows, sign), curve in zip(
-        sides, model.polynomials(design, fit.estimate), strict=True
-    ):
-        if not (rows := rows & is_shown).any():
-            raise InputError(f"`x_range` leaves no row on the {side} of the cutoff")
-        x, means, reach = _bin_means(distance[rows], design.y[rows], weights[rows], spec.bins)
+    is_shown = (distance >= low) & (distance <= high)
+    weights = np.broadcast_to(design.weighted(np.ones(1)), distance.shape)
+    curves = model.polynomials(design, fit.estimate)
+    for side, sign, curve in zip(SIDES, (-1, 1), curves, strict=True):
+        rows = is_shown & (distance < 0 if sign < 0 else distance >= 0)
+        if not rows.any():
+            raise InputError(f"`x_range` leaves no observations to the {side} of the cutoff")
+        x, means, margin = _bin_means(distance[rows], design.y[rows], weights[rows], spec.bins)
         x = x + model.cutoff
         marks.points(axes, x, means, "Mean in each bin", colour="grey")
         if spec.intervals:
-            marks.segments(axes, (x, means - reach), (x, means + reach), colour="grey")
+            marks.segments(axes, (x, means - margin), (x, means + margin), colour="grey")
         width = min(fit.estimate.statistics[f"bandwidth_{side}"], np.abs(distance[rows]).max())
         along = np.linspace(0, sign * width, CURVE_POINTS)
         label = "Local fit, within the bandwidth"
         marks.line(axes, along + model.cutoff, curve(along), label, colour="blue")
     marks.reference(axes, x=model.cutoff)
-    annotation.labels(
-        axes, *(term_label(results, n) for n in (model.running, fit.estimate.outcome))
-    )
+    running, outcome = (term_label(results, name) for name in (model.running, fit.estimate.outcome))
+    annotation.labels(axes, running, outcome)
 
 
 def _bin_means(distance: Array, y: Array, weights: Array, bins: int) -> tuple[Array, Array, Array]:
@@ -73,10 +72,7 @@ def event_study(results: Results, axes: Axes, spec: EventStudy) -> None:
     step = np.diff(every).min() if len(every) > 1 else 1
     for index, ((fit, name), terms) in enumerate(zip(named, by_fit, strict=True)):
         shift = step * (index - (len(named) - 1) / 2) * min(0.18, 0.6 / len(named))
-        statistics = ("estimate", *INTERVALS[spec.interval])
-        values, low, high = np.array(
-            [[results.numbers[fit.key(term, one)] for term in terms.values()] for one in statistics]
-        )
+        values, low, high = with_intervals(results, [*map(fit.key, terms.values())], spec.interval)
         label = name.label or (usual[index] if named[1:] else None)
         marks.estimates(axes, np.array([*terms]) + shift, values, (low, high), label)
         base = _base_periods(results, fit, terms, spec)
@@ -86,7 +82,7 @@ def event_study(results: Results, axes: Axes, spec: EventStudy) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], nbins=14))
     outcomes = {results.estimate(*fit).outcome for fit, _ in named}
     outcome = outcomes.pop() if len(outcomes) == 1 else ""
-    on = f" on {in_sentence(bare_label(results, outcome))}" if outcome else ""
+    on = f" on {column_in_sentence(results, outcome)}" if outcome else ""
     annotation.labels(axes, "Time since treatment", f"Effect{on}, with 95% interval")
 
 
@@ -108,7 +104,8 @@ def _event_terms(estimate: Estimate, spec: EventStudy) -> dict[int, str]:
     if not times:
         raise InputError(
             f"{quoted(estimate.model)} has no coefficients for {quoted(template)}; under `term`, "
-            f"name the column of event time or a pattern for its dummies: {listed(estimate.terms)}"
+            "name the event-time column, or give a pattern for its dummies, such as `event_{k}`. "
+            f"The model's terms are {listed(estimate.terms)}"
         )
     if len(dict(times)) < len(times):
         raise InputError("two coefficients have the same event time; choose them with `terms`")
@@ -121,7 +118,8 @@ def _base_periods(
     """The periods whose effect is zero by construction."""
     if spec.base is not None:
         if estimated := terms.keys() & set(spec.base):
-            raise InputError(f"{quoted(fit.model)} has an estimate for the base {min(estimated)}")
+            cause = f"{quoted(fit.model)} has a coefficient for period {min(estimated)}"
+            raise InputError(f"{cause}, so that cannot be the `base` period")
         return spec.base
     estimate = results.estimate(*fit)
     if not spec.term and not spec.terms and estimate.estimator == "did":
@@ -129,5 +127,6 @@ def _base_periods(
     step = int(np.diff([*terms]).min()) if len(terms) > 1 else 1
     gaps = sorted(set(range(min(*terms, -step), max(terms), step)) - terms.keys())
     if len(gaps) > 1:
-        raise InputError(f"no coefficient stands for {listed(gaps)}; name the `base` period")
+        cause = f"the periods {listed(gaps)} have no coefficient"
+        raise InputError(f"{cause}; give the omitted reference period under `base`")
     return gaps or [min(terms) - step]

@@ -6,7 +6,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from reproof.errors import unknown
+from reproof.errors import require
 from reproof.exhibits.labels import bare_label
 from reproof.figures.drawing.state import COLOURS
 from reproof.figures.layout.labels import wrap_label
@@ -30,8 +30,7 @@ def diagram(results: Results, axes: Axes, spec: Diagram) -> None:
         boxes[name] = axes.text(*node.at, label, ha="center", va="center", bbox=box, fontsize=9.5)
     for arrow in spec.arrows:
         for end in arrow.ends():
-            if end not in boxes:
-                raise unknown("node", end, boxes)
+            require("node", end, boxes)
         _arrow(axes, arrow, *(boxes[end] for end in arrow.ends()))
     positions = np.array([node.at for node in spec.nodes.values()])
     low, high = positions.min(axis=0), positions.max(axis=0)

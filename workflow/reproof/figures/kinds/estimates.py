@@ -4,15 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from reproof.errors import InputError, quoted
-from reproof.exhibits.fits import (
-    INTERVALS,
-    FitKey,
-    declaration,
-    distinguishing_labels,
-    fits_of,
-    one_fit,
-)
-from reproof.exhibits.labels import bare_label, in_sentence, model_label, term_label
+from reproof.exhibits.fits import INTERVALS, declaration, distinguishing_labels, fits_of, one_fit
+from reproof.exhibits.labels import column_in_sentence, in_sentence, model_label, term_label
 from reproof.expressions.values import Array
 from reproof.figures.drawing import annotation, marks
 from reproof.figures.fitted_curves import curve_points, stack_inferences
@@ -26,10 +19,10 @@ from reproof.spec.exhibits.plots import Coefficients, Effect, Quantiles
 ROW_HEIGHT = 0.3
 
 
-def _estimates(results: Results, fits: list[FitKey], term: str, interval: str = "ci") -> Array:
-    """An array (3, fits) of the term's estimates and its intervals' lower and upper limits."""
+def with_intervals(results: Results, stems: list[str], interval: str = "ci") -> Array:
+    """An array (3, stems): the estimates whose keys start so, and their lower and upper limits."""
     statistics = ("estimate", *INTERVALS[interval])
-    return np.array([[results.numbers[fit.key(term, name)] for fit in fits] for name in statistics])
+    return np.array([[results.numbers[f"{stem}/{name}"] for stem in stems] for name in statistics])
 
 
 def coefficients(results: Results, axes: Axes, spec: Coefficients) -> None:
@@ -42,16 +35,16 @@ def coefficients(results: Results, axes: Axes, spec: Coefficients) -> None:
     every = (term for term in every if not results.terms[canonical(term)].is_detail)
     terms = spec.terms or list(dict.fromkeys(every))
     if not terms:
-        raise InputError("these fits have no slopes; name what to draw under `terms`")
+        raise InputError("these models have only a constant; list what to draw under `terms`")
     if len(terms) == 1:
-        values, *ends = _estimates(results, fits, terms[0], spec.interval)
-        marks.estimates(axes, range(len(fits)), values, (ends[0], ends[1]), horizontal=True)
+        values, low, high = with_intervals(results, [f.key(terms[0]) for f in fits], spec.interval)
+        marks.estimates(axes, range(len(fits)), values, (low, high), horizontal=True)
         rows, quantity = labels, term_label(results, terms[0])
     else:
         for row, term in enumerate(terms):
             has = [i for i, fit in enumerate(fits) if fit.key(term, "estimate") in results.numbers]
             for order, index in enumerate(has or [0]):
-                value, low, high = _estimates(results, [fits[index]], term, spec.interval)
+                value, low, high = with_intervals(results, [fits[index].key(term)], spec.interval)
                 shift = (order - (len(has) - 1) / 2) * min(0.2, 0.7 / len(fits))
                 label = labels[index] if fits[1:] else None
                 marks.estimates(axes, row + shift, value, (low, high), label, horizontal=True)
@@ -71,16 +64,14 @@ def quantiles(results: Results, axes: Axes, spec: Quantiles) -> None:
         raise InputError(f"{quoted(spec.model)} needs a list of quantiles under `tau`")
     sample = spec.sample or declaration(results, spec.model).samples[0]
     fits = fits_of(results, FitName(model=spec.model, sample=sample))
-    order = np.argsort(taus)
-    xs, (values, low, high) = (
-        np.sort(taus),
-        _estimates(results, fits, spec.term, spec.interval)[:, order],
-    )
+    xs, stems = np.sort(taus), [fits[index].key(spec.term) for index in np.argsort(taus)]
+    values, low, high = with_intervals(results, stems, spec.interval)
     label = "Quantile regression"
     marks.band(axes, xs, low, high, label)
     marks.line(axes, xs, values, label, marked=True)
     if spec.against:
-        mean, low, high = _estimates(results, [one_fit(results, spec.against, sample)], spec.term)
+        against = one_fit(results, spec.against, sample)
+        mean, low, high = with_intervals(results, [against.key(spec.term)])
         ends, label = xs[[0, -1]], model_label(results, spec.against)
         marks.band(axes, ends, low.repeat(2), high.repeat(2), label, faint=True)
         marks.line(axes, ends, mean.repeat(2), label)
@@ -90,19 +81,12 @@ def quantiles(results: Results, axes: Axes, spec: Quantiles) -> None:
 def effect(results: Results, axes: Axes, spec: Effect) -> None:
     """A marginal effect along a variable, with its confidence band."""
     fit, along = results.fit(*one_fit(results, spec.model, spec.sample)), spec.along or spec.of
-    curve_at = curve_points(fit, along, spec.x_range, spec.log in ("x", "both"))
-    found = stack_inferences(
-        [
-            curve_at.fit.effect(spec.of, {**spec.at, curve_at.variable: float(v)})
-            for v in curve_at.values
-        ]
-    )
-    marks.line(axes, curve_at.positions, found.estimate)
-    marks.band(
-        axes, curve_at.positions, found.ci_low, found.ci_high, "95% confidence band", colour="blue"
-    )
+    points = curve_points(fit, along, spec.x_range, spec.log in ("x", "both"))
+    found = stack_inferences([points.fit.effect(spec.of, at) for at in points.settings(spec.at)])
+    label = "95% confidence band"
+    marks.line(axes, points.positions, found.estimate)
+    marks.band(axes, points.positions, found.ci_low, found.ci_high, label, colour="blue")
     marks.reference(axes, y=0)
-    of, on = map(
-        in_sentence, (bare_label(results, spec.of), term_label(results, fit.estimate.outcome))
-    )
+    of = column_in_sentence(results, spec.of)
+    on = in_sentence(term_label(results, fit.estimate.outcome))
     annotation.labels(axes, term_label(results, along), f"Effect of {of} on {on}")

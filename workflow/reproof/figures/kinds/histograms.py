@@ -32,9 +32,8 @@ def histogram(results: Results, axes: Axes, spec: Histogram) -> None:
         if spec.normal == "fitted":
             mean, sd = (aggregate(name, counts, values)[0] for name in ("mean", "sd"))
             style = "dashed" if label and spec.density else None
-            distributions.normal(
-                axes, mean, sd, label or "Normal with the same mean and SD", style=style
-            )
+            name = label or "Normal with the same mean and SD"
+            distributions.normal(axes, mean, sd, name, style=style)
     if spec.normal == "standard":
         distributions.normal(axes, label="Standard normal", colour="black", style="dashed")
     annotation.labels(axes, _quantity(results, spec), "Density")

@@ -37,7 +37,7 @@ def diagnostics(results: Results, panels: list[Axes], spec: Diagnostics) -> None
 
 def _require_least_squares(fit: Fit, what: str) -> None:
     if not fit.is_ordinary_least_squares:
-        raise InputError(f"{what} needs least squares, which {quoted(fit.estimate.model)} is not")
+        raise InputError(f"{what} needs an OLS model, and {quoted(fit.estimate.model)} is not one")
 
 
 def leverage(fit: Fit) -> Array:
@@ -143,7 +143,5 @@ def added_variable(results: Results, axes: Axes, spec: AddedVariable) -> None:
     marks.points(axes, x, y, size=design.row_weights)
     marks.line(axes, ends, slope * ends)
     label_points(axes, Selection.of_fit(fit), x, y, spec.names, spec.named)
-    xs, ys = (term_label(results, name) for name in (spec.term, fit.estimate.outcome))
-    annotation.labels(
-        axes, f"{xs}, net of the other regressors", f"{ys}, net of the other regressors"
-    )
+    names = (term_label(results, name) for name in (spec.term, fit.estimate.outcome))
+    annotation.labels(axes, *(f"{name}, net of the other regressors" for name in names))

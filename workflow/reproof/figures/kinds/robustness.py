@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from reproof.analyses.specifications.curve import CONTROL, VARIABLE, choices_of
-from reproof.errors import unknown
+from reproof.errors import require
 from reproof.exhibits.labels import (
-    bare_label,
+    capitalised,
+    column_in_sentence,
     formula_label,
     in_sentence,
     model_label,
@@ -40,8 +41,7 @@ def specification_curve(
 ) -> tuple[Figure, list[Axes]]:
     """The sorted estimates in the upper panel, and the choices behind each in the lower one."""
     name, declared = spec.of or name, results.study.specifications
-    if name not in declared:
-        raise unknown("entry under specifications", name, declared)
+    require("entry under specifications", name, declared)
     curve = results.detail(f"specifications/{name}").dropna(subset="estimate")
     rank = np.unique(np.linspace(1, len(curve), MOST_DRAWN).round().astype(int))
     curve = curve.iloc[rank - 1]
@@ -54,9 +54,8 @@ def specification_curve(
     marks.line(above, rank, curve.estimate, "Estimate", colour="blue")
     for line in spec.lines:
         marks.reference(above, y=number_or_key(results, line.y or "0"), label=line.label)
-    annotation.labels(
-        above, y=_result_label(results, declared[name].models[0], declared[name].term)
-    )
+    quantity = _result_label(results, declared[name].models[0], declared[name].term)
+    annotation.labels(above, y=quantity)
     for row, (_, is_chosen, group) in enumerate(options):
         code = COLOURS["blue" if group % 2 else "black"]
         at = rank[is_chosen]
@@ -88,8 +87,8 @@ def _option_label(results: Results, choice: str, option: str) -> str:
     if choice != "errors":
         return (sample_label if choice == "sample" else model_label)(results, option)
     kind, by, columns = option.partition(" by ")
-    named = (in_sentence(bare_label(results, name)) for name in columns.split(" and ") if name)
-    return kind[0].upper() + kind[1:] + by + " and ".join(named)
+    named = (column_in_sentence(results, name) for name in columns.split(" and ") if name)
+    return capitalised(kind) + by + " and ".join(named)
 
 
 def _result_label(results: Results, model: str, term: str) -> str:
@@ -102,8 +101,7 @@ def _result_label(results: Results, model: str, term: str) -> str:
 def influence(results: Results, name: str, spec: InfluencePlot) -> tuple[Figure, list[Axes]]:
     """The estimate with each of the most influential units left out in turn."""
     name, declared = spec.of or name, results.study.influence
-    if name not in declared:
-        raise unknown("entry under influence", name, declared)
+    require("entry under influence", name, declared)
     wanted = declared[name]
     units = results.detail(f"influence/{name}").head(wanted.top).dropna(subset="estimate")
     figure, (axes,) = new_figure(height=spec.height or min(1 + 0.2 * len(units), TALLEST))
@@ -112,7 +110,6 @@ def influence(results: Results, name: str, spec: InfluencePlot) -> tuple[Figure,
     marks.reference(axes, x=(units.estimate - units.change).iloc[0], label="With none left out")
     names = (own_label(results, f"{wanted.by}={unit}") or unit for unit in units.unit)
     label_rows(axes, [f"Without {name}" for name in names])
-    annotation.labels(
-        axes, f"{_result_label(results, wanted.model, wanted.term)}, with 95% interval"
-    )
+    quantity = _result_label(results, wanted.model, wanted.term)
+    annotation.labels(axes, f"{quantity}, with 95% interval")
     return figure, [axes]

@@ -43,7 +43,7 @@ def label_points(
 ) -> None:
     """Label points by the column `names`; only those that meet the condition `named`, if given."""
     if named and not names:
-        raise InputError("`named` chooses among `names`, which is not given")
+        raise InputError("`named` needs `names`, the column with which to label the points")
     if names:
         texts = np.array(rows.texts(names))
         chosen = (texts != "") & (rows.numbers(named) == 1 if named else True)
@@ -94,38 +94,32 @@ def _draw_curves(results: Results, axes: Axes, spec: XYPlot, rows: Selection) ->
     is_alone = len(curves) + len(spec.smooth) == 1
     colour = "black" if spec.by and is_alone else None
     labels = distinguishing_labels(results, [key for key, _ in curves])
+    by = spec.by if len({key.model for key, _ in curves}) == 1 else None
+    needs_label = not is_alone or any(line.label for line in spec.lines)
     for (key, curve), label in zip(curves, labels, strict=True):
         fit = results.fit(*key)
-        group = (
-            _group_of(results, fit, spec.by, rows)
-            if len({k.model for k, _ in curves}) == 1
-            else None
-        )
-        needs_label = not is_alone or any(line.label for line in spec.lines)
+        group = _group_of(results, fit, by, rows)
         shown = curve.label or group or (label if needs_label else None)
         _draw_fit(axes, spec, fit, curve, shown, None if group else colour, len(curves) == 1)
     x, y = rows.positions(spec.x), rows.numbers(spec.y)
     at = evenly_spaced(x.min(), x.max(), spec.log in ("x", "both"), SMOOTH_POINTS)
+    counts = rows.weights if spec.frequency else None
     for smoother in spec.smooth:
-        bandwidth = smoother.bandwidth
-        width: Any = bandwidth
+        bandwidth: Any = smoother.bandwidth
         if bandwidth and bandwidth not in ("silverman", "cv"):
-            width = number_or_key(results, bandwidth)
-        heights = regression_curve(
-            smoother.method, x, y, at, width, rows.weights if spec.frequency else None
-        )
-        is_only_of_its_method = sum(other.method == smoother.method for other in spec.smooth) == 1
-        detail = "" if is_only_of_its_method or not width else f", bandwidth {bandwidth}"
-        marks.line(
-            axes, at, heights, smoother.label or SMOOTHERS[smoother.method] + detail, colour=colour
-        )
+            bandwidth = number_or_key(results, bandwidth)
+        heights = regression_curve(smoother.method, x, y, at, bandwidth, counts)
+        label = SMOOTHERS[smoother.method]
+        if bandwidth and sum(other.method == smoother.method for other in spec.smooth) > 1:
+            label += f", bandwidth {smoother.bandwidth}"
+        marks.line(axes, at, heights, smoother.label or label, colour=colour)
 
 
 def _group_of(results: Results, fit: Fit, by: str | None, rows: Selection) -> str | None:
     """The label of the group of `by` that holds all of the fit's rows, if one does."""
-    is_fitted = (
-        Selection.of_fit(fit).counts[rows.counts > 0] > 0 if fit.frame is rows.frame else False
-    )
+    if not by or fit.frame is not rows.frame:
+        return None
+    is_fitted = Selection.of_fit(fit).counts[rows.counts > 0] > 0
     groups = [label for label, members in rows.groups(results, by) if (members & is_fitted).any()]
     return groups[0] if len(groups) == 1 else None
 
@@ -147,35 +141,22 @@ def _draw_fit(
     """Draw a fit's prediction and bands. A regression of x on y is drawn with the axes swapped."""
     is_reversed = not _is_outcome(fit, spec.y)
     if is_reversed and not (_is_outcome(fit, spec.x) and not curve.band):
-        outcome = f"{quoted(curve.model)} explains {quoted(fit.estimate.outcome)}"
-        raise InputError(f"{outcome}, so it cannot be drawn where y is {quoted(spec.y)}")
+        outcome = f"the outcome of {quoted(curve.model)} is {quoted(fit.estimate.outcome)}"
+        raise InputError(f"{outcome}, so its fit cannot be drawn with `y` set to {quoted(spec.y)}")
     if is_reversed:
-        curve_at = curve_points(fit, spec.y, spec.y_range)
+        points = curve_points(fit, spec.y, spec.y_range)
     else:
-        curve_at = curve_points(fit, spec.x, spec.x_range, spec.log in ("x", "both"))
-    settings: list[dict[str, float | str]] = [
-        {**curve.at, curve_at.variable: float(value)} for value in curve_at.values
-    ]
-    mean = stack_inferences([curve_at.fit.predict(at) for at in settings])
-    xs, ys = (
-        (mean.estimate, curve_at.positions) if is_reversed else (curve_at.positions, mean.estimate)
-    )
+        points = curve_points(fit, spec.x, spec.x_range, spec.log in ("x", "both"))
+    settings, along = points.settings(curve.at), points.positions
+    mean = stack_inferences([points.fit.predict(at) for at in settings])
+    xs, ys = (mean.estimate, along) if is_reversed else (along, mean.estimate)
     marks.line(axes, xs, ys, label, colour=colour)
+    shade = colour_name(axes, label, colour)
     for kind in curve.band:
-        ends = (
-            mean
-            if kind == "confidence"
-            else stack_inferences([curve_at.fit.predict_new(at) for at in settings])
-        )
-        marks.band(
-            axes,
-            curve_at.positions,
-            ends.ci_low,
-            ends.ci_high,
-            f"95% {kind} band" if is_only_fit else label,
-            colour=colour_name(axes, label, colour),
-            faint=kind == "prediction",
-        )
+        is_new = kind == "prediction"
+        ends = stack_inferences([*map(points.fit.predict_new, settings)]) if is_new else mean
+        name = f"95% {kind} band" if is_only_fit else label
+        marks.band(axes, along, ends.ci_low, ends.ci_high, name, colour=shade, faint=is_new)
 
 
 def _is_outcome(fit: Fit, expression: str) -> bool:

@@ -13,7 +13,7 @@ from reproof.spec.exhibits.plots import TimeSeries
 
 def time_series(results: Results, axes: Axes, spec: TimeSeries) -> None:
     if not (time := spec.x or results.study.time):
-        raise InputError("a line needs `x`, or the study's `time`")
+        raise InputError("a figure of kind `line` needs `x`, unless the study declares `time`")
     rows = selection(results, spec).complete(time, spec.by)
     x = rows.positions(time)
     for expression in spec.y:
@@ -22,7 +22,8 @@ def time_series(results: Results, axes: Axes, spec: TimeSeries) -> None:
         for group, members in rows.groups(results, spec.by):
             order = np.flatnonzero(members)[np.argsort(x[members], kind="stable")]
             if not np.diff(x[order]).all():
-                raise InputError(f"{quoted(time)} repeats; give `by`, or a sample with one series")
+                advice = "use `by` to draw a line for each unit, or choose a sample with one series"
+                raise InputError(f"{quoted(time)} has repeated values; {advice}")
             parts = (term_label(results, expression) if spec.y[1:] else None, group)
             marks.line(axes, x[order], y[order], ", ".join(filter(None, parts)) or None)
     y_label = "" if spec.y[1:] else term_label(results, spec.y[0])

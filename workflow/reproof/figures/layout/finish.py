@@ -50,7 +50,7 @@ def _lay_out(figure: Figure, bottom: float) -> None:
         except UserWarning as warning:
             if COLLAPSED not in str(warning):
                 raise
-            cause = "the labels leave no room to draw; shorten them, or set `height`"
+            cause = "the labels leave no room for the plot; shorten them, or set a larger `height`"
             raise InputError(cause) from None
     for axes in figure.axes:
         # The layout's last bits vary from run to run, and the SVG's ids are hashes of them.
@@ -64,7 +64,8 @@ def _refuse_unknown_mathematics(figure: Figure) -> None:
         try:
             text.get_window_extent()
         except ValueError:
-            raise InputError(f"a figure cannot set the mathematics in {text.get_text()}") from None
+            cause = f"matplotlib cannot draw the mathematics in {text.get_text()}"
+            raise InputError(f"{cause}; write it with simpler commands") from None
 
 
 def save(figure: Figure, stem: Path, id_prefix: str) -> None:

@@ -56,10 +56,8 @@ def wrap_and_escape(axes: Axes) -> None:
 
 def drop_repeated_labels(panels: list[Axes]) -> None:
     """Keep one of equal axis labels in neighbouring panels, and number a shared y axis once."""
-    x_labels, y_labels = (
-        [axes.get_xlabel() for axes in panels],
-        [axes.get_ylabel() for axes in panels],
-    )
+    x_labels = [axes.get_xlabel() for axes in panels]
+    y_labels = [axes.get_ylabel() for axes in panels]
     columns = panels[0].get_gridspec().ncols  # type: ignore[union-attr]
     for index, axes in enumerate(panels):
         if index % columns:

@@ -5,16 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 
-from reproof.check.records import Check
-from reproof.exhibits.labels import in_sentence
-from reproof.paper.built import BuiltStudy, grouped
+from reproof.check.records import Check, Hint
+from reproof.exhibits.labels import capitalised, in_sentence
+from reproof.exhibits.printed import grouped
+from reproof.keyed import canonical
+from reproof.paper.built import BuiltStudy
 from reproof.paper.checks.scorecard import as_printed, with_extra_digits
 from reproof.spec.config import Config
 from reproof.spec.project import Project
 from reproof.tables.record import Cell, Number, Panel, Row, Table
 
 KeyNamer = Callable[[str], tuple[str, str]]
-"""Gives, for a key, the model or experiment that it belongs to, and what it is there."""
+"""For a key, gives the label of its model or experiment, and a description of the number."""
 
 
 def is_listed(study: BuiltStudy) -> bool:
@@ -31,6 +33,29 @@ def namer(project: Project, config: Config, study: BuiltStudy) -> KeyNamer:
 
     declared = load_study(project.study_files()[study.name])
     return partial(key_in_words, Results(declared, project, config))
+
+
+def hints(study: BuiltStudy) -> list[Hint]:
+    """Without those that propose nothing for a fit whose mismatches are all accepted."""
+    failing = [canonical(check.key) for check in study.checks if check.fails]
+    return [
+        hint
+        for hint in study.hints
+        if hint.remedy
+        or any(key.startswith(canonical(f"{hint.model}/{hint.sample}/")) for key in failing)
+    ]
+
+
+def other_computation(check: Check, name: KeyNamer) -> str:
+    """The computation that gives an explained number's printed value, in words."""
+    whole, part = name(check.explained_by)
+    return in_sentence(whole or part)
+
+
+def mismatch_in_words(check: Check) -> str:
+    stars = " in the stars alone" if check.has_wrong_stars else ""
+    accepted = f", accepted: {in_sentence(check.accepted.rstrip('.'))}" if check.accepted else ""
+    return f"Mismatch{stars}{accepted}"
 
 
 def tables(study: BuiltStudy, name: KeyNamer) -> dict[str, Table]:
@@ -54,11 +79,8 @@ def _differing(study: BuiltStudy, checks: list[Check], name: KeyNamer) -> Table:
 
     def reason(check: Check) -> str:
         if check.verdict == "explained":
-            whole, part = name(check.explained_by)
-            return f"Explained by another computation: {in_sentence(whole or part)}"
-        accepted = f", accepted: {check.accepted.rstrip('.')}" if check.accepted else ""
-        stars = " in the stars alone" if check.has_wrong_stars else ""
-        return f"Mismatch{stars}{accepted}" + f" ({check.note})" * bool(check.note)
+            return f"Explained by another computation: {other_computation(check, name)}"
+        return mismatch_in_words(check) + (f" ({check.note})" if check.note else "")
 
     def row(check: Check) -> Row:
         place = check.source_and_table.removeprefix(work).lstrip(", ")
@@ -68,8 +90,9 @@ def _differing(study: BuiltStudy, checks: list[Check], name: KeyNamer) -> Table:
         label = _joined_label(place or whole, part)
         return Row(label, [*_compared(check), *other])
 
-    reasons = grouped(checks, list(map(reason, checks)))
-    panels = [Panel(list(map(row, group)), title) for title, group in reasons.items()]
+    panels = [
+        Panel(list(map(row, group)), title) for title, group in grouped(checks, reason).items()
+    ]
     header = Row(work, ["Printed", "Computed", *["Other computation"] * explained])
     return Table(study.title, [header], panels)
 
@@ -88,11 +111,11 @@ def _banded(study: BuiltStudy, checks: list[Check], name: KeyNamer) -> Table:
         ends = [_number("", end, check) for end in (check.low, check.high)]
         return Row(name(check.key)[1], [*_compared(check), *ends])
 
-    headings = grouped(checks, list(map(heading, checks)))
-    panels = [Panel(list(map(row, group)), title) for title, group in headings.items()]
-    return Table(
-        study.title, [Row(work, ["Printed", "Computed", "Band, low", "Band, high"])], panels
-    )
+    panels = [
+        Panel(list(map(row, group)), title) for title, group in grouped(checks, heading).items()
+    ]
+    header = Row(work, ["Printed", "Computed", "Band, low", "Band, high"])
+    return Table(study.title, [header], panels)
 
 
 def _unchecked(study: BuiltStudy, checks: list[Check]) -> Table:
@@ -103,7 +126,7 @@ def _unchecked(study: BuiltStudy, checks: list[Check]) -> Table:
         cells: list[Cell] = [Number("", n, f"{n:,}") for n in (len(group) - sizes, sizes)]
         return Row(place, cells)
 
-    places = grouped(checks, [check.source_and_table or "Source not given" for check in checks])
+    places = grouped(checks, lambda check: check.source_and_table or "Source not given")
     rows = [row(place, group) for place, group in places.items()]
     header = Row("Not checked", ["Estimates", "Counts"])
     return Table(study.title, [header], [Panel(rows)] if rows else [])
@@ -111,7 +134,7 @@ def _unchecked(study: BuiltStudy, checks: list[Check]) -> Table:
 
 def _joined_label(wider: str, narrower: str) -> str:
     text = f"{wider}, {in_sentence(narrower)}" if wider and narrower else wider or narrower
-    return text[:1].upper() + text[1:]
+    return capitalised(text)
 
 
 def _common_work(checks: list[Check]) -> str:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from reproof.check.records import Check
-from reproof.paper.built import VERDICTS, BuiltStudy, counts, grouped
+from reproof.exhibits.labels import joined_with_and
+from reproof.paper.built import VERDICTS, BuiltStudy, counts
 from reproof.tables.record import Cell, Number, Panel, Row, Table
 from reproof.typeset.formats import format_number
 
@@ -51,8 +52,9 @@ def in_words(studies: list[BuiltStudy], link: Callable[[str, str], str] | None =
     parts = [counted(verdict, *words) for verdict, words in phrases.items() if tally[verdict]]
     sentences = [] if tally["printed"] else ["No printed numbers were given to check against."]
     if parts:
-        verdicts = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-        sentences.append(f"Of {counted('total', 'printed number')} checked, {verdicts}.")
+        sentences.append(
+            f"Of {counted('total', 'printed number')} checked, {joined_with_and(parts)}."
+        )
     if tally["unchecked"]:
         unchecked = counted("unchecked", "printed number is", "printed numbers are")
         sentences.append(f"{'A further' if parts else 'In all,'} {unchecked} not checked.")
@@ -65,7 +67,7 @@ def in_words(studies: list[BuiltStudy], link: Callable[[str, str], str] | None =
 
 
 def _estimates_and_counts(tally: dict[str, int], counted: Callable[..., str]) -> str:
-    """Sample sizes are far easier to match than estimates, so they must not swell their number."""
+    """Estimates are counted apart from sample sizes, which are far easier to reproduce."""
     if not tally["estimates"]:
         return "The printed numbers include no estimates, only sample sizes and other counts."
     estimates = f"{counted('estimates_reproduced')} of {counted('estimates', 'estimate')}"
@@ -112,18 +114,19 @@ def summary(studies: list[BuiltStudy]) -> Table:
 
 def _grouped_for_picture(studies: list[BuiltStudy]) -> dict[str, list[Check]]:
     """Group the checks by source or, if that gives too many groups, by work or by study."""
-    checks = [check for study in studies for check in study.checks]
-    sources = [check.source_and_table for check in checks]
+    sources = {check.source_and_table for study in studies for check in study.checks}
     # "Solow (1957), Table 1" and "Solow (1957), Table 2" are places in one work.
-    places = Counter(source.rpartition(", ")[0] for source in set(sources))
-    works = [
-        w if (w := source.rpartition(", ")[0]) and places[w] > 1 else source for source in sources
-    ]
-    titles = [study.title for study in studies for _ in study.checks]
-    fitting = (names for names in (sources, works) if len(set(names)) <= MOST_SOURCES)
-    return grouped(
-        checks, [n or title for n, title in zip(next(fitting, titles), titles, strict=True)]
-    )
+    starts = {source: source.rpartition(", ")[0] for source in sources}
+    places = Counter(starts.values())
+    works = {s: start if start and places[start] > 1 else s for s, start in starts.items()}
+    labels = {source: source for source in sources} if len(sources) <= MOST_SOURCES else works
+    if len(set(labels.values())) > MOST_SOURCES:
+        labels = {}
+    groups: dict[str, list[Check]] = {}
+    for study in studies:
+        for check in study.checks:
+            groups.setdefault(labels.get(check.source_and_table) or study.title, []).append(check)
+    return groups
 
 
 def picture(studies: list[BuiltStudy]) -> dict[str, object]:
@@ -151,29 +154,6 @@ def with_extra_digits(printed: str, value: str) -> str:
     return format_number(float(value), 0 if float(value).is_integer() and not mantissa else digits)
 
 
-def band(check: Check) -> str:
-    ends = [with_extra_digits(check.printed, end) for end in (check.low, check.high)]
-    return " to ".join(ends) if all(ends) else ""
-
-
-def remarks(check: Check) -> str:
-    """Why a number differs: its explanation, and the published file's reason and note."""
-    if check.verdict not in ("explained", "mismatch"):
-        return ""
-    said = []
-    if check.explanation:
-        said.append(
-            f"{check.explained_by} is {with_extra_digits(check.printed, check.explanation)}."
-        )
-    if check.problem:
-        said.append(f"{check.problem[0].upper()}{check.problem[1:]}.")
-    if check.accepted:
-        said.append(f"Accepted: {check.accepted.rstrip('.')}.")
-    if check.note:
-        said.append(f"({check.note})")
-    return " ".join(said)
-
-
 def as_printed(check: Check) -> str:
     """The printed number without its brackets and stars, with a true minus."""
-    return re.sub(r"^-", "−", check.printed.strip("()[]* "))
+    return re.sub(r"^-", "−", check.printed.strip("()[]{}* "))

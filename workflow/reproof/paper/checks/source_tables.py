@@ -1,20 +1,23 @@
 """A source's tables as they were printed, with our value beside each number that differs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from reproof.check.records import Check
-from reproof.exhibits.labels import in_sentence
-from reproof.paper.built import grouped
-from reproof.paper.checks.appendix import KeyNamer
-from reproof.tables.record import Cell, Number, Panel, Row, Spanner, Table
+from reproof.exhibits.fits import INTERVALS
+from reproof.exhibits.labels import capitalised
+from reproof.exhibits.printed import grouped, rows_and_columns
+from reproof.paper.checks.appendix import KeyNamer, mismatch_in_words, other_computation
+from reproof.paper.checks.scorecard import as_printed
+from reproof.tables.record import INDENT, Cell, Interval, Number, Panel, Row, Spanner, Table
 from reproof.typeset.formats import format_number
 
-Grid = dict[tuple[str, int], dict[str, list[Check]]]
-"""The numbers in each cell, by row and column. A row is its label, and a count of its repeats."""
+Pair = tuple[Cell, Cell]
+"""What was printed, and our value if it differs."""
 
+STANDARD_ERROR = re.compile(r".*[/_](se|mcse)")
+BRACKETS = {"(": "()", "[": "[]", "{": "{}"}
 MOST_ROWS_NAMED, MOST_NOTES = 3, 4
 MARKS = {"explained": "†", "mismatch": "‡"}
 NOT_CHECKED = "–"
@@ -27,31 +30,29 @@ LEGEND = {
 
 def source_tables(checks: list[Check], name: KeyNamer) -> list[Table]:
     """One table for each that the published file lays out, by giving its numbers a `row`."""
-    placed = [check for check in checks if check.row]
-    tables = grouped(placed, [check.source_and_table for check in placed])
+    tables = grouped((check for check in checks if check.row), lambda c: c.source_and_table)
     return [_table(title, cells, name) for title, cells in tables.items()]
 
 
 def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
-    columns = grouped(checks, [check.column for check in checks])
-    differs = {
-        column: any(check.verdict != "exact" for check in cells)
-        for column, cells in columns.items()
-    }
-    rows = []
-    for (label, _), cells in _grid(checks).items():
-        lines = zip_longest(*(cells.get(column, []) for column in columns))
-        for depth, line in enumerate(lines):
-            shown = [
-                cell
-                for column, check in zip(columns, line, strict=True)
-                for cell in _pair(check, beneath=depth > 0)[: 1 + differs[column]]
-            ]
-            rows.append(Row("" if depth else label, shown))
+    printed_rows, columns = rows_and_columns(checks)
+    differing = {check.column for check in checks if check.verdict != "exact"}
+    # A column in which anything differs gets a second one, for our values.
+    spans = {column: 2 if column in differing else 1 for column in columns}
 
-    if any(differs.values()):
-        headings: list[Cell] = [h for c in columns for h in ("Printed", "Ours")[: 1 + differs[c]]]
-        spanners = [[Spanner(c, 1 + differs[c]) for c in columns]] * any(columns)
+    def rows_of(label: str, stacks: list[list[Pair]]) -> Iterator[Row]:
+        for depth, line in enumerate(zip_longest(*stacks, fillvalue=("", ""))):
+            pairs = zip(line, spans.values(), strict=True)
+            yield Row("" if depth else label, [c for pair, span in pairs for c in pair[:span]])
+
+    rows: list[Row] = []
+    for label, cells in printed_rows:
+        stacks, sizes = zip(*(_stack(cells.get(column, [])) for column in columns), strict=True)
+        rows += [*rows_of(label, list(stacks)), *rows_of(INDENT + r"\(N\)", list(sizes))]
+
+    if differing:
+        headings: list[Cell] = [h for c in columns for h in ("Printed", "Ours")[: spans[c]]]
+        spanners = [[Spanner(c, spans[c]) for c in columns]] * any(columns)
     else:
         headings, spanners = [column or "Printed" for column in columns], []
     if pages := list(dict.fromkeys(check.page for check in checks if check.page)):
@@ -59,33 +60,51 @@ def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
     return Table(title, [Row("", headings)], [Panel(rows)], spanners, list(_notes(checks, name)))
 
 
-def _grid(checks: list[Check]) -> Grid:
-    """Numbers that follow one another in a row and column share a cell, as an estimate and its
-    standard error do. A label that comes back later, as in a second panel, starts a new row."""
-    grid: Grid = {}
-    latest: dict[str, str] = {}
-    repeats: Counter[tuple[str, str]] = Counter()
-    for check in checks:
-        repeats[check.row, check.column] += latest.get(check.column) != check.row
-        latest[check.column] = check.row
-        row = grid.setdefault((check.row, repeats[check.row, check.column]), {})
-        row.setdefault(check.column, []).append(check)
-    return grid
+def _stack(checks: list[Check]) -> tuple[list[Pair], list[Pair]]:
+    """The lines of one cell and, apart from them, any sample size that stands beneath."""
+    lines: list[Pair] = []
+    sizes: list[Pair] = []
+    for above, check in zip([None, *checks], checks, strict=False):
+        if above and _are_interval(above, check):
+            lines[-1] = _interval(above, check)
+        elif above and check.key.endswith("/n"):
+            sizes.append(_pair(check))
+        else:
+            # Without a key, the second of two numbers is taken for a standard error.
+            is_second = len(checks) == 2 and not check.key and not check.is_count
+            is_error = above and (STANDARD_ERROR.fullmatch(check.key) or is_second)
+            lines.append(_pair(check, "()" if is_error else ""))
+    return lines, sizes
 
 
-def _pair(check: Check | None, beneath: bool) -> tuple[Cell, Cell]:
-    """The printed number, and ours to the same digits if it differs."""
-    if check is None:
-        return "", ""
+def _are_interval(low: Check, high: Check) -> bool:
+    stem = low.key.rpartition("/")[0]
+    return any((low.key, high.key) == (f"{stem}/{a}", f"{stem}/{b}") for a, b in INTERVALS.values())
+
+
+def _interval(*ends: Check) -> Pair:
+    printed = Interval(*(Number("", 0, as_printed(end)) for end in ends))
+    is_exact = all(end.verdict == "exact" for end in ends)
+    return printed, "" if is_exact else Interval(*map(_ours, ends))
+
+
+def _pair(check: Check, brackets: str = "") -> Pair:
+    """`brackets` go around a number that the published file gives without any."""
     text = re.sub(r"^([(\[{]?)-", r"\1−", check.printed)
-    opening = text[0] if text[0] in "([{" else "(" * beneath
-    closing = {"(": ")", "[": "]", "{": "}"}.get(opening, "")
-    printed = Number("", 0, text if text[0] == opening else f"{opening}{text}{closing}")
+    if text[0] in BRACKETS:
+        brackets = BRACKETS[text[0]]
+    else:
+        text = f"{brackets[:1]}{text}{brackets[1:]}"
     if check.verdict in ("exact", "unchecked"):
-        return printed, NOT_CHECKED * (check.verdict == "unchecked")
-    ours = format_number(float(check.computed), _format_of(check.printed))
-    shown = f"{opening}{ours}{closing}{MARKS.get(check.verdict, '')}"
-    return printed, Number(check.key, float(check.computed), shown)
+        return Number("", 0, text), NOT_CHECKED if check.verdict == "unchecked" else ""
+    return Number("", 0, text), _ours(check, brackets)
+
+
+def _ours(check: Check, brackets: str = "") -> Number:
+    """Our value, to as many digits as were printed."""
+    digits = format_number(float(check.computed), _format_of(check.printed))
+    shown = f"{brackets[:1]}{digits}{brackets[1:]}{MARKS.get(check.verdict, '')}"
+    return Number(check.key, float(check.computed), shown)
 
 
 def _format_of(printed: str) -> str:
@@ -113,17 +132,14 @@ def _notes(checks: list[Check], name: KeyNamer) -> Iterator[str]:
     # More than a few would be a listing again; checks.csv has them all.
     for phrase, some in list(said.items()) * (len(said) <= MOST_NOTES):
         sentence = phrase if len(some) == len(checks) else f"{_which(some)}: {phrase}"
-        yield f"{sentence[0].upper()}{sentence[1:]}."
+        yield f"{capitalised(sentence)}."
 
 
 def _reason(check: Check, name: KeyNamer) -> str:
     mark = MARKS[check.verdict]
     if check.verdict == "explained":
-        whole, part = name(check.explained_by)
-        return f"{mark}\xa0The printed value is given by {in_sentence(whole or part)}."
-    stars = " in the stars alone" * check.has_wrong_stars
-    accepted = f", accepted: {in_sentence(check.accepted.rstrip('.'))}" * bool(check.accepted)
-    return f"{mark}\xa0Mismatch{stars}{accepted}."
+        return f"{mark}\xa0The printed value is given by {other_computation(check, name)}."
+    return f"{mark}\xa0{mismatch_in_words(check)}."
 
 
 def _which(checks: list[Check]) -> str:

@@ -67,7 +67,7 @@ def _inlined(tree: Path, file: str, exhibits: list[str]) -> Iterator[Line]:
 
 
 def pandoc_program() -> Path:
-    """The wheel's own pandoc, since another version on the PATH would write other bytes."""
+    """The pandoc that comes with pypandoc. Another version on the PATH would give other output."""
     package = importlib.util.find_spec("pypandoc")
     assert package and package.origin
     return Path(package.origin).parent / "files/pandoc"
@@ -162,16 +162,19 @@ def _error(report: str, lines: list[Line], manifest: Manifest) -> InputError:
     if leftover := re.search(r"^leftover: (\\begin\{.*?\}|\\[A-Za-z]+|.*)", report, re.MULTILINE):
         return at(leftover[1], f"{leftover[1]} {NOT_CARRIED_OVER}")
     if label := re.search(r"^unnumbered: (.*)", report, re.MULTILINE):
-        return at(f"{{{label[1]}}}", "this label is on nothing that has a number")
+        return at(
+            f"{{{label[1]}}}",
+            "this \\label does not belong to a numbered section, equation, table or figure",
+        )
     if formula := re.search(r"Could not convert TeX math (.*?), rendering as TeX", report, re.S):
         if macro := re.search(r"unexpected control sequence (\\[A-Za-z]+)", report):
             return at(macro[1], f"{macro[1]} {NOT_CARRIED_OVER}")
         longest = max(re.split(r"\\text\{[^ -~]\}|\n", formula[1]), key=len).strip()
-        return at(longest, "this mathematics cannot be read")
+        return at(longest, "pandoc cannot convert this formula for the web page or Typst")
     if place := re.search(r"\(line (\d+), column \d+\):\n(.*)", report):
         file = re.search(r"bibliography file (\S+\.bib)", report)
         line = (
             Line("", file[1], int(place[1])) if file else lines[min(int(place[1]), len(lines)) - 1]
         )
-        return manifest.error(f"this cannot be read: {place[2]}", line.file, line.number)
+        return manifest.error(f"pandoc cannot read this line: {place[2]}", line.file, line.number)
     return InputError(f"pandoc: {report.strip()[:500]}", "paper")

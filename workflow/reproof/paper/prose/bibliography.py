@@ -39,8 +39,8 @@ class Bibliography:
                 return entry[0]
             first, known = self.works[key]
             if work != known:
-                cause = f"{quoted(key)} has another title or year in {first}; rename one of them"
-                raise InputError(cause, path, place)
+                cause = f"{first} uses the key {quoted(key)} for a work with another title or year"
+                raise InputError(f"{cause}; rename one of them", path, place)
             return "\n" * entry[0].count("\n")
 
         return ENTRY.sub(once, text)

@@ -1,5 +1,4 @@
-"""Exercises, which are written in a study's section, shown at the end of its part, and answered
-in an appendix."""
+"""Exercises are written in a section, shown at the end of its part, and answered in an appendix."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -22,7 +21,7 @@ class Exercises:
     shown: int = 0
 
     def questions(self) -> str:
-        """Those that are not yet shown, under a heading; or nothing, if there are none."""
+        """The LaTeX of the questions that are not yet shown, under a heading, if there are any."""
         waiting, self.shown = self.given[self.shown :], len(self.given)
         items = [
             _item(each, f" (Section~\\ref{{{each.section_label}}}).", each.question)

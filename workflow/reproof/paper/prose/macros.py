@@ -69,9 +69,12 @@ class Prose:
         more: dict[str, Macro] | None = None,
         text: str | None = None,
     ) -> str:
-        """Put a file of the user's, or `text` in its name, into the tree. Gives its \\input."""
+        """Add the user's file `source` to the tree as `file`, and return its \\input command.
+
+        `text` replaces the file's content, and `more` are macros that only this file may use.
+        """
         if file in self.tree.texts:
-            raise InputError(f"{quoted(source)} is already in the paper")
+            raise InputError(f"{quoted(source)} is included in the paper twice")
         self.tree.texts[file] = ""
         if source.is_relative_to(self.project.paper):
             self.tree.manifest.origins[file] = source.relative_to(self.project.root).as_posix()
@@ -191,7 +194,9 @@ class Prose:
     def _show(self, study: str, kind: str, call: Call) -> str:
         built, name = self._exhibit(study, kind, call)
         if built.name != study:
-            raise InputError(f"a {kind} stands in its own study's section; use \\{kind}ref here")
+            raise InputError(
+                f"a {kind} can be shown only in its own study's section; use \\{kind}ref here"
+            )
         if (kind, name) not in self.unplaced(built):
             raise InputError(f"the {kind} {quoted(name)} is already shown; use \\{kind}ref here")
         return self.place(built, kind, name)
@@ -222,7 +227,7 @@ class Prose:
 
     def _exercise(self, study: str, call: Call) -> str:
         if not study:
-            raise InputError("an exercise belongs in a study's section")
+            raise InputError("\\exercise can be used only in a study's section, in paper/sections/")
         number, inputs = len(self.exercises.given) + 1, []
         for part, passage in zip(("question", "answer"), call.passages, strict=True):
             # Comment lines keep the text on the line that it has in the user's file.
@@ -261,7 +266,9 @@ class Prose:
         for path in (self.project.paper / (name + suffix) for suffix in suffixes):
             if path.is_file() and not Path(name).is_absolute() and ".." not in Path(name).parts:
                 return path
-        raise InputError(f"there is no file {quoted(name)} inside paper/, where paths start")
+        raise InputError(
+            f"there is no file {quoted(name)} in paper/; give its path from that folder"
+        )
 
     def _input(self, study: str, macros: dict[str, Macro], call: Call) -> str:
         source = self._own_file(call.argument, (".tex", ""))
@@ -278,14 +285,16 @@ class Prose:
 
 
 def _in_place(passage: Passage, call: Call, macros: dict[str, Macro]) -> str:
-    """One argument of a macro, expanded, and kept on its own line of the file."""
+    """Expand one argument of a macro, keeping its line number for error messages."""
     skipped = "%\n" * (passage.line - call.line)
     return skipped + "{}" * bool(skipped) + expand(passage, call.file, macros)
 
 
 def _bibliography(call: Call) -> str:
-    raise InputError("write \\showreferences, which reads every .bib file under paper/")
+    raise InputError(
+        "write \\showreferences instead of \\bibliography; it reads the .bib files in paper/"
+    )
 
 
 def _today(call: Call) -> str:
-    raise InputError("\\today would make each day's build differ; write the date out")
+    raise InputError("\\today would change the paper from one day to the next; write the date out")

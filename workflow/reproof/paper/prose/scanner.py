@@ -69,7 +69,7 @@ def expand(passage: Passage, file: Path, macros: Mapping[str, Macro]) -> str:
         if token["brace"] == "{":
             opened.append(position)
         elif token["brace"] and not opened:
-            raise InputError("this } closes nothing", file, f"line {line_at(position)}")
+            raise InputError("this } has no matching {", file, f"line {line_at(position)}")
         elif token["brace"]:
             opened.pop()
         elif token["percent"]:
@@ -129,4 +129,6 @@ def read_source(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8; save it as UTF-8", path, f"line {line}") from None
+        raise InputError(
+            "this file is not in the UTF-8 encoding; save it as UTF-8", path, f"line {line}"
+        ) from None

@@ -41,10 +41,10 @@ def spreadsheet_cells(table: Table) -> list[list[str]]:
         ["", *(text for one in spanners for text in [one.text] + [""] * (one.span - 1))]
         for spanners in table.spanners
     ]
-    rows += [[row.label, *row.cells] for row in table.header]
+    rows += [row.label_and_cells for row in table.header]
     for panel in table.panels:
         rows += [[panel.title]] if panel.title else []
-        rows += [[row.label, *row.cells] for row in panel.rows]
+        rows += [row.label_and_cells for row in panel.rows]
     return [[*map(_spreadsheet_cell, row), *[""] * (table.width + 1 - len(row))] for row in rows]
 
 

@@ -1,38 +1,31 @@
 """The filters of the page's list of checks, and the links from the scorecard's counts to them."""
 
 import re
-from collections.abc import Callable
 
-from reproof.check.records import REPRODUCED, Check
-from reproof.paper.built import VERDICTS
+from reproof.check.records import Check
+from reproof.paper.built import VERDICTS, counted_under
 from reproof.tables.output.render import table_html
 from reproof.tables.record import Number, Table
 from reproof.typeset.text import slug
 
 CHECKS, CLAIMS = "all-cells", "all-claims"
-# The scorecard's counts besides those of single verdicts: each one's label, and whom it counts.
-GROUPS: dict[str, tuple[str, Callable[[Check], bool]]] = {
-    "inexact": ("not exact", lambda check: check.verdict != "exact"),
-    "accepted": ("accepted", lambda check: check.verdict == "mismatch" and bool(check.accepted)),
-    "reproduced": ("reproduced", lambda check: check.verdict in REPRODUCED),
-    "total": ("checked", lambda check: check.verdict != "unchecked"),
-    "estimates": ("estimates", lambda check: not check.is_count),
-    "counts": ("counts", lambda check: check.is_count),
-    "estimates_reproduced": (
-        "reproduced estimates",
-        lambda check: not check.is_count and check.verdict in REPRODUCED,
-    ),
-    "counts_reproduced": (
-        "reproduced counts",
-        lambda check: check.is_count and check.verdict in REPRODUCED,
-    ),
+# The label of each choice under "Verdict". All but `inexact` are counts of the scorecard.
+FILTERS = {
+    **{verdict: verdict for verdict in VERDICTS},
+    "inexact": "not exact",
+    "accepted": "accepted",
+    "reproduced": "reproduced",
+    "total": "checked",
+    "estimates": "estimates",
+    "counts": "counts",
+    "estimates_reproduced": "reproduced estimates",
+    "counts_reproduced": "reproduced counts",
 }
-FILTERS = {verdict: verdict for verdict in VERDICTS} | {n: one[0] for n, one in GROUPS.items()}
-"""The label of each choice under "Verdict"."""
 
 
 def filters_passed(check: Check) -> list[str]:
-    return [check.verdict, *(name for name, (_, passes) in GROUPS.items() if passes(check))]
+    names = [name for name in counted_under(check) if name in FILTERS]
+    return names if check.verdict == "exact" else [*names, "inexact"]
 
 
 def link_attributes(count: str, study: str = "") -> str:

@@ -117,12 +117,13 @@ def _exhibit_html(tooltips: Tooltips, derived: Graph, exhibit: PlacedExhibit, nu
         return fill(WEB_TEMPLATES / "picture.html", built=built, filters=filters, **picture)
     if exhibit.kind == "listing":
         table = Table.from_json(exhibit.record)
-        is_scorecard = table == scorecard.summary(list(built.values()))
+        if exhibit.study:
+            content = table_html(table, attributes, captioned=False, styled=False)
+        else:
+            content = filters.scorecard_html(table)
         return fill(
             WEB_TEMPLATES / "listing.html",
-            content=filters.scorecard_html(table)
-            if is_scorecard
-            else table_html(table, attributes, captioned=False, styled=False),
+            content=content,
             stem="-".join(re.findall(r"\w+", to_plain(table.title).lower())) or "table",
             files=table_downloads(table, table_latex(table)),
         )
@@ -157,6 +158,6 @@ def _raw_sources(files: Sequence[str], derived: Graph) -> list[str]:
 def _own_picture(path: Path) -> str:
     shown = path.with_suffix(".svg") if path.suffix == ".pdf" else path
     if not shown.exists():
-        cause = "a browser cannot show a PDF picture; put an .svg of the same name beside it"
+        cause = "the web page cannot show a PDF picture; save an .svg of the same name beside it"
         raise InputError(cause, f"results/paper/own/{path.name}")
     return embedded(shown)

@@ -2,10 +2,10 @@
 
 import html
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from reproof.check.records import Check
-from reproof.exhibits.labels import in_sentence
+from reproof.exhibits.labels import capitalised
 from reproof.keyed import written
 from reproof.paper.built import VERDICTS, BuiltStudy
 from reproof.paper.checks import appendix, scorecard
@@ -39,12 +39,23 @@ class Tooltips:
     def reason(self, study: str, check: Check) -> str:
         """Why a number that is not exact has its verdict."""
         sentences = []
-        if check.verdict != "exact" and (band := scorecard.band(check)):
-            sentences.append(f"Band {band}.")
+        digits = partial(scorecard.with_extra_digits, check.printed)
+        if check.verdict != "exact" and check.low and check.high:
+            sentences.append(f"Band {digits(check.low)} to {digits(check.high)}.")
+        if check.verdict not in ("explained", "mismatch"):
+            return " ".join(sentences)
         if check.verdict == "explained":
-            whole, part = self._namers[study](check.explained_by)
-            sentences.append(f"The printed value is given by {in_sentence(whole or part)}:")
-        return " ".join(filter(None, [*sentences, scorecard.remarks(check)]))
+            computation = appendix.other_computation(check, self._namers[study])
+            sentences.append(f"The printed value is given by {computation}:")
+        if check.explanation:
+            sentences.append(f"{check.explained_by} is {digits(check.explanation)}.")
+        if check.problem:
+            sentences.append(f"{capitalised(check.problem)}.")
+        if check.accepted:
+            sentences.append(f"Accepted: {check.accepted.rstrip('.')}.")
+        if check.note:
+            sentences.append(f"({check.note})")
+        return " ".join(sentences)
 
     @cached_property
     def _namers(self) -> dict[str, appendix.KeyNamer]:

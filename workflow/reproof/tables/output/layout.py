@@ -22,7 +22,7 @@ GAP, STAR_WIDTH = 1.2, 0.45
 NARROWEST_TABLE = 27
 LABELS_WRAP_AT, HEADINGS_WRAP_AT = 14, 10
 # Text widths are estimates, and a little spare room looks better than an unneeded line break.
-WIDTH_MARGIN = 1.04
+WIDTH_MARGIN, SPARE = 1.04, 0.1
 NUMBER_PARTS = re.compile(r"([^0-9.]*[0-9,]*)(\.[0-9]+)?(.*)", re.DOTALL)
 
 
@@ -82,9 +82,7 @@ class Layout:
 def _column(headings: list[Cell], cells: list[Cell], labels: bool = False) -> Column:
     numbers = [(cell, *number_parts(cell)) for cell in cells if isinstance(cell, Number)]
     # dcolumn counts in whole digits.
-    whole = max(
-        (_rounded_up_to_digits(text_width(before)) for _, before, _, _ in numbers), default=0
-    )
+    whole = _rounded_up_to_digits(max((text_width(parts[1]) for parts in numbers), default=0))
     after = [
         text_width(point + rest) + STAR_WIDTH * len(cell.stars) for cell, _, point, rest in numbers
     ]
@@ -105,9 +103,8 @@ def _column(headings: list[Cell], cells: list[Cell], labels: bool = False) -> Co
     )
     width = max(least_width, min(body, LINE_WIDTH[10]), min(head, HEADINGS_WRAP_AT))
     flush_left = labels or (not numbers and body > max(LABELS_WRAP_AT, unbroken))
-    return Column(
-        width + 0.1, min(least_width, LINE_WIDTH[10] / 2) + 0.1, whole, fraction, flush_left
-    )
+    least_width = min(least_width, LINE_WIDTH[10] / 2)
+    return Column(width + SPARE, least_width + SPARE, whole, fraction, flush_left)
 
 
 def _rounded_up_to_digits(width: float) -> float:
@@ -126,8 +123,8 @@ def preferred_columns(table: Table) -> list[Column]:
             preferred = min((text_width(spanner.text) - gaps) / spanner.span, HEADINGS_WRAP_AT)
             least = (longest_word_width([spanner.text]) - gaps) / spanner.span
             for j in range(first, first + spanner.span):
-                least_width = max(columns[j].least_width, least + 0.1)
-                width = max(columns[j].width, preferred + 0.1, least_width)
+                least_width = max(columns[j].least_width, least + SPARE)
+                width = max(columns[j].width, preferred + SPARE, least_width)
                 columns[j] = replace(columns[j], width=width, least_width=least_width)
     return columns
 
@@ -209,12 +206,17 @@ def _line_count(text: object, width: float) -> int:
 
 def _estimated_height(block: Block, size: int) -> float:
     table, widths = block.table, [column.width for column in block.columns]
-    rows = [[row.label, *row.cells] for row in [*table.header, *table.rows]]
+    rows = [row.label_and_cells for row in [*table.header, *table.rows]]
     lines = sum(max(map(_line_count, row, widths)) for row in rows)
     lines += 2 * (
         len(table.spanners) + len(table.panels) + _line_count(table.title, LINE_WIDTH[10])
     )
     return 1.35 * size * (lines + 0.8 * _line_count(" ".join(table.notes), block.width))
+
+
+def _largest_size(width: float) -> int | None:
+    """The largest font size at which a table of this width, in ems, fits the line."""
+    return next((size for size, line in LINE_WIDTH.items() if width <= line), None)
 
 
 def lay_out(table: Table, prefer_wrapping: bool = True) -> Layout:
@@ -224,15 +226,12 @@ def lay_out(table: Table, prefer_wrapping: bool = True) -> Layout:
     """
     table = padded(table)
     columns = preferred_columns(table)
-    size = next((size for size, line in LINE_WIDTH.items() if _least_width(columns) <= line), None)
+    size = _largest_size(_least_width(columns))
     if size is None:
         line = LINE_WIDTH[SIZE_WHEN_SPLIT]
         blocks = [_fit_to_line(part, line) for part in _split_columns(table, columns, line)]
         return Layout(SIZE_WHEN_SPLIT, blocks, is_long=True)
     if not prefer_wrapping:
-        preferred = Block(table, columns).width
-        size = next(
-            (size for size, line in LINE_WIDTH.items() if preferred <= line), min(LINE_WIDTH)
-        )
+        size = _largest_size(Block(table, columns).width) or min(LINE_WIDTH)
     block = _fit_to_line(table, LINE_WIDTH[size])
     return Layout(size, [block], is_long=_estimated_height(block, size) > TALLEST_FLOAT)

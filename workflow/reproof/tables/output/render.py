@@ -114,9 +114,7 @@ def _typst_cell(cell: Cell, column: Column, among_counts: bool = False) -> str:
     if not _is_aligned(cell, column, among_counts):
         return f"[{to_typst(with_breaks(str(cell), column.width))}]"
     whole, decimals, rest = number_parts(cell)
-    stars = f"#super(typographic: false)[{to_typst(cell.stars.replace('*', '∗'))}]" * bool(
-        cell.stars
-    )
+    stars = cell.stars and f"#super(typographic: false)[{to_typst('∗' * len(cell.stars))}]"
     widths = f"{column.whole:.2f}em, {column.fraction:.2f}em"
     return f"aligned({widths})[{to_typst(whole)}][{to_typst(decimals + rest)}{stars}]"
 

@@ -13,7 +13,7 @@ from stargazer.stargazer import Stargazer
 from stargazer.translators import register_class
 
 from reproof.keyed import Numbers
-from reproof.tables.record import Cell, Interval, Number, Row, Table
+from reproof.tables.record import Cell, Interval, Number, Row, Table, over_each_column
 from reproof.typeset.text import to_latex
 
 
@@ -83,7 +83,7 @@ def stargazer_tabular(table: Table, numbers: Numbers, levels: list[float], inter
         # stargazer spans columns in one row only, so any row above it repeats its headings.
         *others, inner = table.spanners
         stargazer.custom_columns([to_latex(s.text) for s in inner], [s.span for s in inner])
-        outer = [Row("", [s.text for s in row for _ in range(s.span)]) for row in others]
+        outer = [Row("", over_each_column(row)) for row in others]
     for location, rows in {
         "ht": outer,
         "hb": table.header,

@@ -1,14 +1,12 @@
 """The column headings, panel titles and dependent variables of a regression table."""
 
-from dataclasses import replace
-
 from reproof.exhibits.fits import FitKey
 from reproof.exhibits.labels import choices_label, model_label, own_label, sample_label, term_label
 from reproof.keyed import canonical
 from reproof.results import Results
 from reproof.spec.exhibits.tables import ColumnSpec, RegressionTable
 from reproof.tables.cells import spanners
-from reproof.tables.record import Cell, Row, Spanner
+from reproof.tables.record import Cell, Row, Spanner, over_each_column
 from reproof.tables.regression.rows import RowBuilder
 
 LETTERS_OVER_A_COLUMN = 22
@@ -26,7 +24,7 @@ def headings(
         numbered = len({results.study.declared_name(fit.model) for fit, _ in columns}) > 1
     header, over = _column_headings(results, columns, numbered)
     written = [row.cells for row in header]
-    written += [[each.text for each in row for _ in range(each.span)] for row in over]
+    written += map(over_each_column, over)
     # `outcome` renames the columns' dependent variables, and not a panel's other ones.
     renamed = {results.estimate(*fit).outcome: spec.outcome for fit, _ in columns}
     outcomes, notes = _outcomes(results, builders, renamed, written)
@@ -48,29 +46,24 @@ def _column_headings(
 ) -> tuple[list[Row], list[list[Spanner]]]:
     """Head the columns by whichever of model and sample varies; if both do, one is a spanner."""
     fits = [fit for fit, _ in columns]
-    models: list[str | None] = [_column_label(results, fit.model, fit) for fit in fits]
-    samples: list[str | None] = [sample_label(results, fit.sample) for fit in fits]
-    nothing: list[str | None] = [None] * len(fits)
+    models = [_column_label(results, fit.model, fit) for fit in fits]
+    samples = [sample_label(results, fit.sample) for fit in fits]
     if len(set(samples)) == 1:
         labels, over = models, [_family_heading(results, fit, fits) for fit in fits]
     elif len(set(models)) == 1:
-        labels, over = samples, nothing
+        labels, over = samples, []
     elif len(spanners(samples)[0]) < len(spanners(models)[0]):
         labels, over = models, samples
     else:
         labels, over = samples, models
-    header = Row(
-        "",
-        [
-            c.label if c.label is not None else label or ""
-            for (_, c), label in zip(columns, labels, strict=True)
-        ],
-    )
+    given = [column.label for _, column in columns]
+    pairs = zip(given, labels, strict=True)
+    header = Row("", [label if own is None else own for own, label in pairs])
     if any(column.spanner for _, column in columns):
-        over = [column.spanner for _, column in columns]
-    elif all(column.label is not None for _, column in columns):
-        over = nothing
-    numbers = replace(header, cells=[f"({place + 1})" for place in range(len(fits))])
+        over = [column.spanner or "" for _, column in columns]
+    elif None not in given:
+        over = []
+    numbers = Row("", [f"({place + 1})" for place in range(len(fits))])
     return [header] * any(header.cells) + [numbers] * numbered, spanners(over)
 
 
@@ -93,12 +86,12 @@ def _spanner_order(row: list[Spanner]) -> tuple[bool, int]:
     return not all(spanner.text for spanner in row), len(row)
 
 
-def _family_heading(results: Results, fit: FitKey, fits: list[FitKey]) -> str | None:
+def _family_heading(results: Results, fit: FitKey, fits: list[FitKey]) -> str:
     """The heading over the columns of a list of quantiles, where other models stand beside it."""
     model, *others = (results.study.declared_name(each.model) for each in (fit, *fits))
     if "@" not in fit.model.removeprefix(model) or all(other == model for other in others):
-        return None
-    return _column_label(results, model, fit) or None
+        return ""
+    return _column_label(results, model, fit)
 
 
 def _outcomes(

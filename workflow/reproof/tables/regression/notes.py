@@ -1,11 +1,17 @@
-"""The notes that a regression table writes for itself, from what it shows."""
+"""The automatic notes under a regression table: its sample, standard errors, weights and stars."""
 
 from reproof.exhibits.fits import FitKey, declaration
-from reproof.exhibits.labels import bare_label, in_sentence, sample_label, sample_note, term_label
+from reproof.exhibits.labels import (
+    column_in_sentence,
+    joined_with_and,
+    sample_label,
+    sample_note,
+    term_label,
+)
 from reproof.keyed import canonical
 from reproof.results import Results
 from reproof.spec.exhibits.tables import RegressionTable
-from reproof.tables.regression.rows import RowBuilder, Source
+from reproof.tables.regression.rows import RowBuilder, ShownFit
 
 MOST_NAMED, MOST_WEIGHTS_NAMED = 8, 3
 UNBROKEN = "\N{NO-BREAK SPACE}"
@@ -46,9 +52,8 @@ def regression_notes(
         if below == ["se"]:
             notes[-1] = f"Standard errors, in parentheses, are {errors}."
         else:
-            notes.append(
-                f"The {'model’s ' * any('boot' in b for b in below)}standard errors are {errors}."
-            )
+            whose = "The model’s" if any("boot" in kind for kind in below) else "The"
+            notes.append(f"{whose} standard errors are {errors}.")
     notes += convention_notes(results, estimated, columns)
     notes += _tests(results, [test for builder in builders for test in builder.tested])
     return notes + stars_note(spec.stars if estimated else [], spec.stars_from)
@@ -75,10 +80,6 @@ def _tests(results: Results, tested: list[tuple[FitKey, str]]) -> list[str]:
         return [rf"Tests show {kinds}, with the \(p\)-value in brackets."] * bool(tested)
     rest = [f"Other tests show {kinds}."] * bool(kinds)
     return [*others, *rest, r"A test’s \(p\)-value is in brackets."]
-
-
-def _joined(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
 def _sample(results: Results, builders: list[RowBuilder]) -> list[str]:
@@ -121,7 +122,7 @@ def _hidden(results: Results, builders: list[RowBuilder]) -> list[str]:
     return [_of_panel(f"Not shown: {names}.", builder) for names, builder in pairs if names]
 
 
-def convention_notes(results: Results, estimated: list[Source], columns: list[str]) -> list[str]:
+def convention_notes(results: Results, estimated: list[ShownFit], columns: list[str]) -> list[str]:
     """Say how the fits are weighted, whose conventions they follow, and what those dropped."""
     estimates = {source: results.estimate(*source.fit) for source in estimated}
     notes = _weights(results, estimated, columns)
@@ -140,25 +141,26 @@ def convention_notes(results: Results, estimated: list[Source], columns: list[st
     return notes
 
 
-def _weights(results: Results, estimated: list[Source], columns: list[str]) -> list[str]:
+def _weights(results: Results, estimated: list[ShownFit], columns: list[str]) -> list[str]:
     weights = {one: declaration(results, one.fit.model).weights for one in estimated}
     names = set(filter(None, weights.values()))
-    kinds = {
-        name: f"weighted by {in_sentence(bare_label(results, name))}"
-        if len(names) <= MOST_WEIGHTS_NAMED
-        else "weighted"
-        for name in names
-    }
-    by_source = {one: kinds[name] if name else "unweighted" for one, name in weights.items()}
+
+    def in_words(name: str | None) -> str:
+        if name and len(names) <= MOST_WEIGHTS_NAMED:
+            return f"weighted by {column_in_sentence(results, name)}"
+        return "weighted" if name else "unweighted"
+
+    by_source = {one: in_words(name) for one, name in weights.items()}
     return [f"Estimates are {_with_places(by_source, columns)}."] if names else []
 
 
-def describe_errors(results: Results, estimated: list[Source], columns: list[str]) -> str:
+def describe_errors(results: Results, estimated: list[ShownFit], columns: list[str]) -> str:
     """The kind of standard error; if there are several, each with its columns or panels."""
     return _with_places({one: _kind_of_errors(results, one.fit) for one in estimated}, columns)
 
 
-def _with_places(kinds: dict[Source, str], columns: list[str]) -> str:
+def _with_places(kinds: dict[ShownFit, str], columns: list[str]) -> str:
+    """The description that all estimates share, or else each with its columns or panels."""
     if len(set(kinds.values())) == 1:
         return next(iter(kinds.values()))
     in_order = sorted(kinds, key=lambda source: source.column)
@@ -170,7 +172,7 @@ def _with_places(kinds: dict[Source, str], columns: list[str]) -> str:
         if len(pairs) == len(set(places)):
             break
     return "; ".join(
-        f"{kind} in {_joined([place for other, place in pairs if other == kind])}"
+        f"{kind} in {joined_with_and([place for other, place in pairs if other == kind])}"
         for kind in dict.fromkeys(kind for kind, _ in pairs)
     )
 
@@ -178,6 +180,6 @@ def _with_places(kinds: dict[Source, str], columns: list[str]) -> str:
 def _kind_of_errors(results: Results, fit: FitKey) -> str:
     errors = results.estimate(*fit).errors
     if clusters := declaration(results, fit.model).cluster:
-        labels = [in_sentence(bare_label(results, name)) for name in clusters]
+        labels = [column_in_sentence(results, name) for name in clusters]
         errors = errors.replace(f"by {' and '.join(clusters)}", f"by {' and '.join(labels)}")
     return errors

@@ -8,10 +8,11 @@ from reproof.exhibits.fits import FitKey
 from reproof.exhibits.labels import own_label, sample_label, term_label
 from reproof.results import Results
 from reproof.spec.exhibits.outcomes import OutcomeColumn, OutcomePanel, OutcomeRow, OutcomesTable
-from reproof.tables.cells import fill_placeholders
+from reproof.tables.cells import fill_placeholders, require_any
 
 ROW = "{row}"
 Outcome = tuple[OutcomePanel, OutcomeRow]
+"""A row of the table, with the panel that it is in."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def outcomes_of(results: Results, spec: OutcomesTable, panel: OutcomePanel) -> l
         models = (model for model, _ in results.estimates)
         names += [found[1] for found in map(pattern.fullmatch, models) if found]
     if not names:
-        raise InputError("no model has a name like those under `columns`")
+        raise InputError("no model of the study matches the names under `columns`")
     return [(panel, OutcomeRow(name=name)) for name in dict.fromkeys(names)]
 
 
@@ -60,13 +61,12 @@ def _template(results: Results, column: OutcomeColumn) -> str:
     }
     if not family:
         raise InputError(f"{quoted(column.model)} needs `for_each`, or `{ROW}` in its name")
-    if len({(model.split("@")[1], outcome) for model, outcome in family.items()}) > len(
-        {model.split("@")[1] for model in family}
-    ):
+    choices = {(model.split("@")[1], outcome) for model, outcome in family.items()}
+    if len(choices) > len(dict(choices)):
         example = f"{column.model}@{next(iter(family)).split('@')[1]}@{ROW}"
         raise InputError(
-            f"the first variable of {quoted(column.model)} does not set its outcome; "
-            f"reorder `for_each`, or name each column, as in {quoted(example)}"
+            f"the first `for_each` variable of {quoted(column.model)} is not its outcome; put the "
+            f"outcome first, or name the model of each column, as in {quoted(example)}"
         )
     return f"{column.model}@{ROW}"
 
@@ -77,17 +77,13 @@ def columns_of(
     """Expand each declared column over its samples and its other `for_each` variables."""
     columns = []
     for index, declared in enumerate(spec.columns):
+        label, spanner = declared.label or "", declared.spanner or ""
         with results.study.at("tables", name, "columns", index):
             if declared.key:
-                keys = [filled(declared.key, outcome) for outcome in outcomes]
-                if not any(key in results.numbers for key in keys):
-                    raise unknown("key", keys[0], results.numbers)
-                columns.append(
-                    Column(declared.label or "", declared.spanner or "", key=declared.key)
-                )
+                require_any(results.numbers, [filled(declared.key, one) for one in outcomes])
+                columns.append(Column(label, spanner, key=declared.key))
                 continue
             fits = _fits(results, declared, outcomes)
-        label, spanner = declared.label or "", declared.spanner or ""
         if fits[1:]:
             label, spanner = "", spanner or label
         columns += [Column(label, spanner, *fit, declared.term or spec.term or "") for fit in fits]

@@ -1,6 +1,7 @@
 """Tables of kind `outcomes`: one coefficient from many fits, with a row for each outcome."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from reproof.tables.cells import (
     aligned_formats,
     automatic_format,
     requested_format,
+    require_any,
     spanners,
     stars,
     statistic_format,
@@ -22,7 +24,7 @@ from reproof.tables.cells import (
 from reproof.tables.record import INDENT, Brackets, Cell, Panel, Row, Table
 from reproof.tables.regression.notes import BENEATH, convention_notes, describe_errors, stars_note
 from reproof.tables.regression.outcome_fits import Column, Outcome, columns_of, filled, outcomes_of
-from reproof.tables.regression.rows import Source
+from reproof.tables.regression.rows import ShownFit
 
 HEADINGS = {"mean_y": "Mean", "sd_y": "SD", "n": r"\(N\)"}
 BEFORE_THE_ESTIMATES = ("mean_y", "sd_y")
@@ -65,6 +67,8 @@ def outcomes_table(results: Results, name: str, spec: OutcomesTable) -> Table:
 
 @dataclass
 class _Builder:
+    """Builds the rows and notes, once the outcomes and the columns of estimates are known."""
+
     results: Results
     spec: OutcomesTable
     outcomes: list[Outcome]
@@ -96,11 +100,8 @@ class _Builder:
         shared = [name for name in self.spec.statistics if name not in self.statistics_beneath]
         printed: list[Column | StatisticColumn] = []
         for group in self.groups:
-            added = [
-                StatisticColumn(n, _heading(self.results, n), group)
-                for n in shared
-                if any(c.model for c in group)
-            ]
+            names = shared if any(column.model for column in group) else []
+            added = [StatisticColumn(n, _heading(self.results, n), group) for n in names]
             printed += [each for each in added if each.name in BEFORE_THE_ESTIMATES]
             printed += group
             printed += [each for each in added if each.name not in BEFORE_THE_ESTIMATES]
@@ -131,30 +132,24 @@ class _Builder:
         """The row of estimates, and the rows beneath it."""
         numbers, fits = self.results.numbers, self.fits(outcome, self.columns)
         fits = [(c, fit) for c, fit in fits if fit.key(c.term, "estimate") in numbers]
-        formats = aligned_formats(
-            [
-                automatic_format(
-                    numbers[fit.key(c.term, "estimate")], numbers.get(fit.key(c.term, "se"))
-                )
-                for c, fit in fits
-            ]
-        )
-        writer = CellWriter(numbers, requested_format(outcome[1]), requested_format(self.spec), "")
+        stems = [fit.key(column.term) for column, fit in fits]
+        formats = [
+            automatic_format(numbers[f"{s}/estimate"], numbers.get(f"{s}/se")) for s in stems
+        ]
+        own, general = requested_format(outcome[1]), requested_format(self.spec)
 
         def plain(key: str) -> Cell:
             # A row's own digits are not meant for its counts.
-            general, automatic = writer.own or writer.general, statistic_format(numbers, key)
-            return CellWriter(numbers, None, general, automatic).number(key)
+            write = CellWriter(numbers, statistic_format(numbers, key), general=own or general)
+            return write.number(key)
 
         stacks: dict[Column, list[Cell]] = {}
-        for (column, fit), automatic in zip(fits, formats, strict=True):
-            write = replace(writer, automatic=automatic)
+        for (column, fit), automatic in zip(fits, aligned_formats(formats), strict=True):
+            write = CellWriter(numbers, automatic, own, general)
             tested = fit.key(self.spec.inference_from or column.term)
+            marks = stars(numbers, tested, self.spec.stars, self.spec.stars_from)
             stacks[column] = [
-                write.number(
-                    fit.key(column.term, "estimate"),
-                    stars=stars(numbers, tested, self.spec.stars, self.spec.stars_from),
-                ),
+                write.number(fit.key(column.term, "estimate"), stars=marks),
                 *(write.beneath(tested, name, brackets) for name, brackets in self.below.items()),
                 *(plain(fit.key(name)) for name in self.statistics_beneath),
             ]
@@ -182,23 +177,20 @@ class _Builder:
                 raise unknown("model", model, (model for model, _ in results.estimates))
         fits = [pair for outcome in self.outcomes for pair in self.fits(outcome, self.columns)]
         tested = [fit.key(spec.inference_from or column.term) for column, fit in fits]
-        wanted = [
-            *(
-                ("term", [f.key(c.term, "estimate") for c, f in fits if c == each])
-                for each in self.columns
-            ),
-            ("inference_from", [f"{stem}/estimate" for stem in tested]),
-            (
-                "stars_from",
-                [f"{stem}/{spec.stars_from}" for stem in tested if spec.stars_from != "p"],
-            ),
-            *(("statistics", [fit.key(name) for _, fit in fits]) for name in spec.statistics),
-            *(("below", [f"{s}/{INTERVALS.get(n, [n])[0]}" for s in tested]) for n in self.below),
-        ]
-        for option, keys in wanted:
-            if keys and not any(key in results.numbers for key in keys):
-                with results.study.at("tables", table, option):
-                    raise unknown("key", keys[0], results.numbers)
+
+        def require_keys(option: str, keys: Iterable[str]) -> None:
+            with results.study.at("tables", table, option):
+                require_any(results.numbers, list(keys))
+
+        for column in self.columns:
+            require_keys("term", (f.key(c.term, "estimate") for c, f in fits if c == column))
+        require_keys("inference_from", (f"{stem}/estimate" for stem in tested))
+        if spec.stars_from != "p":
+            require_keys("stars_from", (f"{stem}/{spec.stars_from}" for stem in tested))
+        for name in spec.statistics:
+            require_keys("statistics", (fit.key(name) for _, fit in fits))
+        for name in self.below:
+            require_keys("below", (f"{stem}/{INTERVALS.get(name, [name])[0]}" for stem in tested))
 
     def notes(self) -> list[str]:
         results, spec = self.results, self.spec
@@ -217,7 +209,7 @@ class _Builder:
             notes.append(f"Inference is based on: {term_label(results, spec.inference_from)}.")
         if spec.stars or self.below:
             sources = [
-                Source(self.label(outcome), fitted.index(column), fit)
+                ShownFit(self.label(outcome), fitted.index(column), fit)
                 for outcome in self.outcomes
                 for column, fit in self.fits(outcome, fitted)
             ]

@@ -5,8 +5,8 @@ import re
 from reproof.exhibits.fits import FitKey, declaration
 from reproof.exhibits.labels import (
     bare_label,
+    column_in_sentence,
     equation_label,
-    in_sentence,
     own_label,
     statistic_label,
     term_label,
@@ -64,7 +64,7 @@ def _named(results: Results, name: str, fits: list[FitKey]) -> str:
 
 
 def _at(results: Results, setting: dict[str, str]) -> str:
-    held = (f"{in_sentence(bare_label(results, name))} = {to}" for name, to in setting.items())
+    held = (f"{column_in_sentence(results, name)} = {to}" for name, to in setting.items())
     return f" at {', '.join(held)}" if setting else ""
 
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, get_args
 
-from reproof.errors import InputError, unknown
+from reproof.errors import InputError, require, unknown
 from reproof.exhibits.fits import INTERVALS, FitKey, declaration
-from reproof.exhibits.labels import (
-    bare_label,
-)
+from reproof.exhibits.labels import bare_label
 from reproof.keyed import Numbers, canonical
 from reproof.results import Results
 from reproof.spec.exhibits.common import AdjustedP
@@ -31,10 +29,11 @@ BELOW = ("se", "t", "p", "boot_se", *INTERVALS, "none", *get_args(AdjustedP))
 DEFAULT_STATISTICS = ("n", "n_clusters", "r2", "within_r2", "pseudo_r2", "first_stage_f")
 
 
-class Source(NamedTuple):
-    """Where a fit's estimate stands in a table: its panel's title or row's label, and column."""
+class ShownFit(NamedTuple):
+    """A fit whose estimate a table shows, and where it stands."""
 
     part: str
+    """The panel's title, or the row's label."""
     column: int
     fit: FitKey
 
@@ -80,15 +79,14 @@ class RowBuilder:
     """The kinds of number shown beneath estimates."""
     tested: list[tuple[FitKey, str]] = field(default_factory=list)
     """The tests shown, by fit and name."""
-    estimated: list[Source] = field(default_factory=list)
+    estimated: list[ShownFit] = field(default_factory=list)
     estimates_shown: set[str] = field(default_factory=set)
     """Their canonical keys, without `/estimate`."""
 
     @cached_property
     def terms(self) -> list[str]:
-        return list(
-            dict.fromkeys(t for fit in self.fits for t in self.results.estimate(*fit).terms)
-        )
+        terms = (term for fit in self.fits for term in self.results.estimate(*fit).terms)
+        return list(dict.fromkeys(terms))
 
     def rows(self, rows: list[RowSpec], address: tuple[str | int, ...]) -> list[Row]:
         """The panel's own rows. `address` is where they stand in the study file."""
@@ -116,11 +114,8 @@ class RowBuilder:
         """A row for each coefficient that `terms`, or a factor's name, stands for."""
         if row.name == [TERMS]:
             named = [name for other in siblings if not other.model for name in other.name]
-            terms = [
-                t
-                for t in self.terms
-                if not any(is_named(self.results, t, n) for n in named + self.spec.omit)
-            ]
+            named += self.spec.omit
+            terms = [t for t in self.terms if not any(is_named(self.results, t, n) for n in named)]
             terms = [t for t in terms if not self.results.terms[canonical(t)].is_detail]
             # After chosen coefficients, the constant would otherwise stand among the slopes.
             terms.sort(key=lambda term: bool(self.estimates_shown) and term == "Intercept")
@@ -172,8 +167,8 @@ class RowBuilder:
             if len(row.text) != len(self.fits):
                 raise InputError(f"`text` needs one entry for each of the {len(self.fits)} columns")
             return [Row(row.label or "", list(row.text))]
-        if row.below and row.below not in BELOW:
-            raise unknown("statistic", row.below, BELOW)
+        below = row.below or self.spec.below
+        require("statistic", below, BELOW)
         numbers, fits = self.results.numbers, self._fits_for(row)
         keys = [self._key(row, fit, is_statistic) for fit in fits]
         if not any(keys):
@@ -187,17 +182,13 @@ class RowBuilder:
             if not found:
                 continue
             stem, key = found
-            write = CellWriter(
-                numbers, requested_format(row), requested_format(self.spec), formats[column]
-            )
-            below = row.below or self.spec.below
+            write = CellWriter(numbers, formats[column], *map(requested_format, (row, self.spec)))
             if key == f"{stem}/estimate":
-                cells[column] = write.number(
-                    key, stars=stars(numbers, stem, self.spec.stars, self.spec.stars_from)
-                )
+                marks = stars(numbers, stem, self.spec.stars, self.spec.stars_from)
+                cells[column] = write.number(key, stars=marks)
                 beneath[column] = write.beneath(stem, below)
                 self.below |= {below} if beneath[column] else set()
-                self.estimated.append(Source(label if row.model else self.title, column, fit))
+                self.estimated.append(ShownFit(label if row.model else self.title, column, fit))
                 self.estimates_shown.add(canonical(stem))
                 continue
             cells[column] = write.number(key)
@@ -220,7 +211,7 @@ class RowBuilder:
         if row.key:
             return unknown("key", _stems(row, fits[0])[0], self.results.numbers)
         if not row.name:
-            return InputError("a row needs a name, a key or text")
+            return InputError("a row needs `name`, `key` or `text`")
         starts = tuple(fit.key("") for fit in fits)
         rests = [key.split("/", 2)[2] for key in self.results.numbers if key.startswith(starts)]
         names = (rest.rpartition("/")[0] or rest for rest in rests)

@@ -25,9 +25,8 @@ def regression_table(results: Results, name: str, spec: RegressionTable) -> Tabl
     builders, panels = [], []
     if spec.rows or not spec.panels:
         builders.append(builder := RowBuilder(results, spec, fits))
-        panels.append(
-            Panel(builder.rows(spec.rows or default_rows(results, fits), (*address, "rows")))
-        )
+        rows = builder.rows(spec.rows or default_rows(results, fits), (*address, "rows"))
+        panels.append(Panel(rows))
     for index, panel in enumerate(spec.panels):
         with results.study.at(*address, "panels", index):
             panel_fits = _panel_fits(results, panel, fits)
@@ -98,12 +97,11 @@ def _columns(results: Results, name: str, spec: RegressionTable) -> list[tuple[F
                     continue
             fits = fits_of(results, column, samples)
         if len(fits) > 1 and column.label:
-            column = column.model_copy(
-                update={"label": None, "spanner": column.spanner or column.label}
-            )
+            spanner = column.spanner or column.label
+            column = column.model_copy(update={"label": None, "spanner": spanner})
         columns += [(fit, column) for fit in fits]
     if not columns:
-        raise InputError("a regression table needs a model; the study has none on these samples")
+        raise InputError("a regression table needs a model, and none is fitted on these samples")
     return columns
 
 
@@ -117,24 +115,20 @@ def _refuse_unused_options(
                 factors = (results.terms[canonical(term)].factor for term in terms)
                 raise unknown("coefficient", omitted, factors)
     shown = [stem for builder in builders for stem in builder.estimates_shown]
-    for option, name_of_p in (("below", spec.below), ("stars_from", spec.stars_from)):
-        if name_of_p.startswith("p_") and not any(
-            f"{s}/{name_of_p}" in results.numbers for s in shown
-        ):
+    for option, asked in (("below", spec.below), ("stars_from", spec.stars_from)):
+        if asked.startswith("p_") and not any(f"{s}/{asked}" in results.numbers for s in shown):
             with results.study.at("tables", name, option):
-                method = name_of_p.removeprefix("p_")
-                raise InputError(f"none of these estimates is under `families` with `{method}`")
-    if spec.below.startswith("boot") and not any(
-        spec.below in builder.below for builder in builders
-    ):
+                advice = f"list them under `families`, with the method `{asked.removeprefix('p_')}`"
+                raise InputError(f"none of these estimates has that adjusted p-value; {advice}")
+    if spec.below.startswith("boot") and not any(spec.below in one.below for one in builders):
         with results.study.at("tables", name, "below"):
-            raise InputError("none of these models has a `bootstrap`")
+            raise InputError(f"`{spec.below}` needs a model with `bootstrap`, and none has it")
 
 
 def _panel_fits(results: Results, panel: PanelSpec, fits: list[FitKey]) -> list[FitKey]:
     named = [model for name in panel.model for model in results.study.models_named(name)]
     if len(named) not in (0, 1, len(fits)):
-        raise InputError(f"give one model, or one for each of the table's {len(fits)} columns")
+        raise InputError(f"a panel takes one model, or one for each of the {len(fits)} columns")
     models = named * (len(fits) // len(named)) if named else None
     return [
         checked_fit(results, models[index] if models else fit.model, panel.sample or fit.sample)

@@ -36,10 +36,12 @@ function openSearch() {
   toChecks.click();
 }
 
-addEventListener("scrollend", markCurrentSection);
+addEventListener("scroll", markCurrentSection);
 contents.addEventListener("toggle", (event) => event.newState === "open" && markCurrentSection()?.focus());
 contents.addEventListener("click", (event) => event.target.closest("a") && contents.togglePopover(false));
 contents.addEventListener("keydown", (event) => event.key === "Escape" && cameFrom?.focus());
+// Otherwise, Escape would later take the reader back to a place that they left long ago.
+contents.addEventListener("focusout", (event) => contents.contains(event.relatedTarget) || (cameFrom = null));
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;

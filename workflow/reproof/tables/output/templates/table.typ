@@ -22,7 +22,7 @@ table(
     [], <% for first, spanner in layout.spanner_starts(row) %>table.cell(colspan: << spanner.span >>, align: center + bottom, block(width: 100%, inset: (bottom: 0.4em), stroke: (bottom: << "0.03em" if spanner.text else "none" >>))[<< spanner.text|breakable(block.span(first, spanner.span))|typst >>]), <% endfor +%>
 <% endfor %>
 <% for row in block.table.header %>
-    <%+ for text in [row.label] + row.cells %>align(bottom, << cell(text, block.columns[loop.index0]) >>), <% endfor +%>
+    <%+ for text in row.label_and_cells %>align(bottom, << cell(text, block.columns[loop.index0]) >>), <% endfor +%>
 <% endfor %>
 <% if block.table.header %>
     table.cell(colspan: << count >>, inset: 0.1em)[], table.hline(stroke: rule), table.cell(colspan: << count >>, inset: 0.1em)[],
