@@ -8,6 +8,7 @@ import pytest
 
 from reproof.errors import InputError
 from reproof.paper import compile_html, compile_pdf
+from reproof.paper.assembly import assemble_study
 
 FRAME = r"""\documentclass{article}
 \usepackage{reproof}
@@ -80,6 +81,19 @@ def test_a_fault_is_named_with_its_line(sample, prose, message):
     sample.write("paper/sections/wages.tex", f"First line.\n{prose}\n")
     with pytest.raises(InputError, match=f"sections/wages.tex, {message}"):
         sample.assemble()
+
+
+@pytest.mark.parametrize(
+    ("line", "has_answers"), [(r"\showanswers", True), (r"% \showanswers", False), ("", False)]
+)
+def test_a_handout_has_answers_only_if_the_paper_has(sample, line, has_answers):
+    sample.write("paper/paper.tex", FRAME.replace(r"\showanswers", line))
+    sample.write("paper/sections/wages.tex", r"\exercise{And why?}{Because of luck.}")
+    assemble_study(sample.project, sample.config, "wages")
+    files = (sample.project.results / "wages/paper").rglob("*.tex")
+    text = "".join(file.read_text("utf-8") for file in files)
+    assert "And why?" in text
+    assert ("Because of luck." in text) == has_answers
 
 
 def test_answers_before_their_questions_are_refused(sample):

@@ -24,6 +24,7 @@ from reproof.typeset.text import NATIVE, latex_glyph, slug, to_plain, to_unicode
 NotRun = Mapping[str, tuple[str, str]]
 STUDIES, REFERENCES = "generated/studies.tex", "generated/references.tex"
 LOADS_PACKAGE = rf"(?m)^[^%\n]*\\usepackage[^%\n]*{LATEX_PACKAGE}"
+SHOWS_ANSWERS = r"(?m)^[^%\n]*\\showanswers"
 BEGINNING = r"(?m)^[^%\n]*?\\begin\{document\}"
 
 
@@ -41,10 +42,13 @@ def assemble_study(project: Project, config: Config, study: str) -> None:
     """Write results/<study>/paper/: that study alone, under `config.title`.
 
     The paper's abstract and introduction speak of the whole, so only its preamble is kept, which
-    may define what the study's prose uses.
+    may define what the study's prose uses. Answers are printed only if the paper prints them.
     """
-    preamble = re.split(BEGINNING, read_source(_main_file(project, config)))[0]
-    text = preamble + read_source(TEMPLATES / "study.tex")
+    frame = read_source(_main_file(project, config))
+    body = read_source(TEMPLATES / "study.tex")
+    if not re.search(SHOWS_ANSWERS, frame):
+        body = body.replace("\\showanswers\n", "")
+    text = re.split(BEGINNING, frame)[0] + body
     _tree(project, config, {study: config.title}, {}, text).write(tree_folder(project, study))
 
 
