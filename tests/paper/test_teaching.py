@@ -93,7 +93,7 @@ def test_a_handout_has_answers_only_if_the_paper_has(sample, line, has_answers):
     files = (sample.project.results / "wages/paper").rglob("*.tex")
     text = "".join(file.read_text("utf-8") for file in files)
     assert "And why?" in text
-    assert ("Because of luck." in text) == has_answers
+    assert bool(re.search(r"\\input\{exercises/answer-1", text)) == has_answers
 
 
 def test_answers_before_their_questions_are_refused(sample):
