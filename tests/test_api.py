@@ -93,5 +93,5 @@ def test_add_then_run(project, frame, tmp_path):
 def test_a_mistake_in_a_dict_is_told_with_its_keys(frame):
     with pytest.raises(reproof.InputError, match=r"models\.m\.clustre: .*did you mean 'cluster'"):
         reproof.run({"models": {"m": {"formula": "y ~ x", "clustre": "year"}}}, frame)
-    with pytest.raises(reproof.InputError, match="is a pandas DataFrame"):
+    with pytest.raises(reproof.InputError, match="must be a pandas DataFrame"):
         reproof.run(STUDY, "data.csv")

@@ -90,7 +90,7 @@ def test_f_is_the_test_of_all_slopes_where_two_way_clusters_are_mended(fit, seed
     [
         ("y ~ x + C(x > 99)", {}, "is '0' in every row, so it is collinear"),
         ("y ~ C(kind, levels=['a', 'B', 'c'])", {}, "`levels` of kind lack 'b'"),
-        ("y ~ C(kind, contr.sum)", {}, "'contr.sum' is not offered"),
+        ("y ~ C(kind, contr.sum)", {}, "'contr.sum' is not supported"),
         ("y ~ poly(d, 2)", {}, "too few values"),
         ("y ~ poly(x, 2.5)", {}, "takes a degree"),
         ("y ~ x + [p ~ y]", {}, "both the outcome"),

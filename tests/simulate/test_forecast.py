@@ -98,7 +98,7 @@ def test_intervals_cover_as_they_claim(run, keys):
 @pytest.mark.parametrize(
     ("keys", "formula", "message"),
     [
-        ("on: all", "y ~ lprice", "80 rows of 'all' were fitted"),
+        ("on: all", "y ~ lprice", "80 rows of 'all' were used in the fit"),
         ("on: lat", "y ~ lprice", "did you mean 'late'"),
         ("on: late", "y ~ C(floor(year / 10))", "no fitted row has '200'"),
         ("on: late, draws: 99", "y ~ lprice", "needs `regressors`"),

@@ -103,7 +103,9 @@ def test_a_mistake_is_told_with_its_file_line_and_nearest_name(run_study, more, 
     assert message in str(caught.value)
 
 
-@pytest.mark.parametrize(("condition", "message"), [("x > 9", "is empty"), ("x", "no condition")])
+@pytest.mark.parametrize(
+    ("condition", "message"), [("x > 9", "is empty"), ("x", "not a condition")]
+)
 def test_a_sample_is_a_condition_that_some_row_meets(run_study, condition, message):
     with pytest.raises(InputError, match=message):
         run_study(START.replace("x < 3", condition), DATA)

@@ -106,7 +106,9 @@ def _define_where_possible(frames: list[Frame], name: str, source: str) -> None:
 def _mark_sample(frame: Frame, name: str, source: str) -> None:
     holds = np.broadcast_to(number(parse(source), frame), frame.size)
     if not np.isin(holds[~np.isnan(holds)], (0, 1)).all():
-        raise InputError(f"{quoted(source)} is no condition; compare it, as in: {source} > 0")
+        raise InputError(
+            f"{quoted(source)} is not a condition; write a comparison, such as: {source} > 0"
+        )
     if not (holds == 1).any():
         raise InputError(f"the sample is empty: no row has {quoted(source)}")
     frame.columns[name] = (holds == 1).astype(float)

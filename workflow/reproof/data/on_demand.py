@@ -21,7 +21,7 @@ FEW_CELLS, FEW_COLUMNS, MANY_CELLS = 200_000, 50, 20_000_000
 def mentioned_in(content: object) -> Callable[[str], bool]:
     """Whether a column's name occurs in any key or text of `content`, or fits a pattern there.
 
-    It knows no key of a study, so it cannot miss one. A wrong answer costs only time or memory.
+    It searches all the text, so a new key needs no change here. A wrong answer only costs time.
     """
     text = "\n".join(_texts(content))
     words = set(re.findall(r"\w+", text))
@@ -60,7 +60,7 @@ class ColumnReader:
         return [(p.stat().st_size, p.stat().st_mtime_ns) for p in paths if p.is_file()]
 
     def column(self, name: str, frame: "Frame") -> Value | InputError:
-        """Reading passes over the whole file, so it also takes what may be needed next."""
+        """A column or its fault. Each read scans the file, so others are read along with it."""
         if name not in self.found:
             unread = [n for n in frame.unread if n not in self.found]
             following = frame.in_groups(unread[unread.index(name) :])[0][: 4**self.readings]
@@ -80,7 +80,7 @@ class ColumnReader:
         return {name: other.faults.get(name) or other.columns[name] for name in names}
 
     def to_store(self, frame: "Frame") -> list[str]:
-        """The file's columns that belong in results/, which only the data sections may decide."""
+        """The file's columns to save in results/. Only the study's data sections decide them."""
         names, cells = frame.file_columns, frame.size * len(frame.file_columns)
         if cells <= FEW_CELLS or (len(names) <= FEW_COLUMNS and cells <= MANY_CELLS):
             return names

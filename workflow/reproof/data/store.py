@@ -89,7 +89,7 @@ def read_frame(path: Path, reader: ColumnReader | None = None) -> Frame:
 
 
 def to_pandas(frame: Frame, names: list[str] | None = None) -> pd.DataFrame:
-    """These columns, by default all, except those with a fault."""
+    """These columns, by default all, leaving out any that cannot be read."""
     import pandas as pd
 
     frame = frame.with_columns(names := names or frame.names)

@@ -127,19 +127,22 @@ def distinct_values(keys: Array) -> tuple[Array, Array]:
     # Identifiers are nearly always whole numbers, for which there are faster ways.
     least, row_bits = keys.min(), keys.size.bit_length()
     span = float(keys.max()) - float(least)
-    is_short = span < 2.0 ** (62 - row_bits)
-    if not is_short or not np.array_equal(
-        (offsets := (keys - least).astype(np.intp)) + least, keys
-    ):
+    if not span < 2.0 ** (62 - row_bits):
+        return np.unique(keys, return_inverse=True)
+    offsets = np.subtract(keys, least, np.empty(keys.shape, np.intp), casting="unsafe")
+    if keys.dtype.kind == "f" and not np.array_equal(offsets + least, keys):
         return np.unique(keys, return_inverse=True)
     if span <= 4 * keys.size:
         occurs = np.bincount(offsets) > 0
         codes = offsets if occurs.all() else (np.cumsum(occurs) - 1).take(offsets)
         return np.flatnonzero(occurs) + least, codes
     # Sorting values with their rows in the low bits is several times as fast as `argsort`.
-    packed = offsets << row_bits | np.arange(keys.size)
-    packed.sort()
-    ordered, is_first = packed >> row_bits, np.ones(keys.size, dtype=bool)
-    is_first[1:] = ordered[1:] != ordered[:-1]
-    offsets[packed & (1 << row_bits) - 1] = np.cumsum(is_first) - 1
-    return ordered[is_first] + least, offsets
+    offsets <<= row_bits
+    offsets |= (codes := np.arange(keys.size))
+    offsets.sort()
+    rows, is_first = offsets & (1 << row_bits) - 1, np.ones(keys.size, dtype=bool)
+    offsets >>= row_bits
+    is_first[1:] = offsets[1:] != offsets[:-1]
+    distinct, is_first[0] = offsets[is_first] + least, False
+    codes[rows] = np.cumsum(is_first, out=offsets)
+    return distinct, codes

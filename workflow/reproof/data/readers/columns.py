@@ -172,7 +172,7 @@ def _to_arrow(column: Column, timezone: str | None) -> pa.ChunkedArray:
 def _typed(name: str, column: pa.ChunkedArray, context: Context) -> Value:
     kind, source = column.type, context.source
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return column.to_numpy().astype(DATE_TYPE)
+        return np.asarray(column.to_numpy(), DATE_TYPE)
     is_exact_integer = pa.types.is_integer(kind) and not is_too_large(column)
     if pa.types.is_floating(kind) or pa.types.is_boolean(kind) or is_exact_integer:
         column = column.cast(pa.uint8()) if pa.types.is_boolean(kind) else column

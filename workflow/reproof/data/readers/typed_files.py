@@ -27,7 +27,7 @@ NO_ZONE = timezone(timedelta(0), "unknown")
 def from_frame(frame: pd.DataFrame, source: DataFile, wanted: Wanted = every_column) -> Dataset:
     """An index with names, or with dates, becomes columns. Labels come from `frame.attrs`."""
     if not isinstance(frame, pd.DataFrame):
-        raise InputError("`data` is a pandas DataFrame; a file is named in the study")
+        raise InputError("`data` must be a pandas DataFrame; to use a file, name it in the study")
     frame = index_as_columns(frame)
     return _dataset(frame.dtypes, frame.attrs, source, wanted, lambda at: frame.iloc[:, at])
 

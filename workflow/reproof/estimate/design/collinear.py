@@ -1,4 +1,4 @@
-"""Dropping the columns that earlier ones, or the fixed effects, determine."""
+"""Dropping the columns that are collinear with earlier columns or with the fixed effects."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -29,7 +29,7 @@ def fitted_design(model: Model, sample: Sample) -> Design:
 
 
 def without_collinear(design: AnyDesign, has_own_constant: bool = False) -> AnyDesign:
-    """The design less each column that depends on those before it. `omitted` names them."""
+    """Drop each column that is collinear with those before it, and name it in `omitted`."""
     if design.is_batch:
         return design
     data, shared = design.whitened, design.exogenous
@@ -45,9 +45,7 @@ def without_collinear(design: AnyDesign, has_own_constant: bool = False) -> AnyD
         cause = "separation" if SEPARATION in design.dropped else "collinearity"
         raise InputError(f"no regressor is left: {listed(omitted)} cannot be estimated ({cause})")
     if design.z is not None and not 0 < in_x[shared:].sum() <= in_z[shared:].sum():
-        raise InputError(
-            f"without the collinear {listed(omitted)}, the instruments identify nothing"
-        )
+        raise InputError(f"without the collinear {listed(omitted)}, the model is not identified")
     return replace(
         design,
         x=design.x[:, in_x],
@@ -60,7 +58,7 @@ def without_collinear(design: AnyDesign, has_own_constant: bool = False) -> AnyD
 
 
 def without_separated(model: Model, whole: Design, design: AnyDesign) -> AnyDesign:
-    """`design`, which is `whole` less any separated rows, without the terms that separated them.
+    """Drop the terms that became collinear when `design` lost the separated rows of `whole`.
 
     Terms that were collinear in `whole` too are dropped or refused, as the model's conventions say.
     """
@@ -74,7 +72,10 @@ def without_separated(model: Model, whole: Design, design: AnyDesign) -> AnyDesi
 
 
 def independent_columns(x: Array, lengths: Array) -> Array:
-    """Which columns of `x` (n, k) add more than `TOLERANCE` of their `lengths` to earlier ones."""
+    """Which columns of `x` (n, k) are not collinear with earlier ones.
+
+    A column is collinear if its residual on them is shorter than `TOLERANCE` times its `lengths`.
+    """
     gram = cross_products(x)
     # Well-conditioned columns each add over a hundredth of their own length to the others.
     is_long = gram.diagonal() > (1e3 * TOLERANCE * lengths) ** 2

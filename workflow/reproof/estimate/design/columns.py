@@ -113,7 +113,7 @@ def expand(
     if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
         widest = max(factors, key=lambda factor: len(levels[factor]))
         raise InputError(
-            f"{len(rows):,} rows by {width:,} columns is past the limit of a design matrix; "
+            f"{len(rows):,} rows by {width:,} columns is over the size limit of a design matrix; "
             f"put a variable with many levels, such as {quoted(widest.name)}, under `absorb`"
         )
     return [[column for block in term for column in _products(block)] for term in choices]
@@ -209,7 +209,7 @@ def _reference(call: Node) -> str | None:
             continue
         if node.kind == "name" and node.value.startswith(("contr.", "Sum", "Helmert")):
             raise InputError(
-                f"{quoted(node.value)} is not offered; each level is set against `base`"
+                f"{quoted(node.value)} is not supported; levels are compared with the `base` level"
             )
         return _level(node)
     return None

@@ -167,5 +167,7 @@ def _outcome(model: Model, factor: Factor, sample: Sample) -> tuple[Part, list[A
     levels = encode(take(value, rows, frame.size))[1]
     if model.outcome_type != "binary" or len(levels) != 2:
         example = f"I({backticked(factor.name)} == {quoted(levels[-1])})"
-        raise InputError(f"the outcome {quoted(factor.name)} holds text; write, say, {example}")
+        raise InputError(
+            f"the outcome {quoted(factor.name)} holds text; use a condition such as {example}"
+        )
     return dummy(factor, levels[1]), []

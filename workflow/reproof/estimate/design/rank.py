@@ -46,7 +46,7 @@ def _require_independent(design: Design, whitened: Array, raw: Array, names: lis
 
 
 def swept_columns(design: Design, whitened: Array) -> Array:
-    """What the fixed effects leave of each column, without any intercept and the means it adds."""
+    """The swept columns, without any intercept and the means that it added back to them."""
     return _without_intercept(whitened) if design.has_intercept else whitened
 
 
@@ -57,7 +57,7 @@ def _without_intercept(whitened: Array) -> Array:
 
 
 def unswept_lengths(design: Design, matrix: Array) -> Array | None:
-    """The scale of each column, against which what the sweep leaves of it is judged."""
+    """Each column's length before the sweep, to judge whether the effects absorbed it."""
     return _unswept_lengths(matrix, design.row_weights) if design.absorbed else None
 
 

@@ -56,7 +56,7 @@ class Sample:
     effect_count: EffectCount = "rank"
     """How `absorbed_df` counts their levels."""
     timeline: Timeline | None = None
-    """For a model that needs the order of its rows."""
+    """The rows' entities and periods, if the model needs their order."""
 
     @property
     def n(self) -> float:
@@ -118,7 +118,7 @@ class Sample:
         return pd.DataFrame({name: to_series(values) for name, values in columns.items()})
 
     def scope(self, frame: Frame) -> SampleScope:
-        """A version of the data in which aggregates such as mean(x) run over these rows."""
+        """`frame` as a scope in which aggregates such as mean(x) run over these rows."""
         return SampleScope(frame, _frame_counts(self.rows, self.frequency, frame.size))
 
     def take(self, positions: Array) -> Self:
@@ -146,7 +146,7 @@ class Sample:
         return replace(self.take(positions), dropped=dropped)
 
     def without_singletons(self) -> Self:
-        """Less the rows that are alone in their level of an absorbed effect, repeatedly."""
+        """Drop the rows that are alone in their level of an absorbed effect, until none is."""
         # A row with a frequency above 1 is several observations, and so is not alone.
         sizes = np.maximum(self.counts, 1)
         return self.keeping(in_informative_groups(self.absorbed, sizes, 1), SINGLETONS)
@@ -218,14 +218,14 @@ def select_sample(
 
 
 def timeline_of(frame: Frame, rows: Array) -> Timeline:
-    """By the study's `time` column; without one, the rows are consecutive periods."""
+    """The rows' periods, from the study's `time` column or else from their order."""
     return frame.timeline.take(rows) if frame.time else Timeline.in_row_order(len(rows))
 
 
 def _complete_rows(
     frame: Frame, sample: str, used: Sequence[Node], weights: Sequence[str]
 ) -> tuple[Array, dict[str, int]]:
-    """The rows that are kept, and how many each cause dropped. The first cause counts."""
+    """The complete rows, and how many were dropped, each under its first cause."""
     causes = [(f"missing {node.source}", is_missing(evaluate(node, frame))) for node in used]
     causes += [(f"zero {name}", frame.weights(name) == 0) for name in weights]
     kept, dropped = frame.sample(sample), {}

@@ -32,7 +32,7 @@ from reproof.spec.model import EVERY_VCOV, Model, Option
 
 @dataclass(frozen=True)
 class Optimum:
-    """Where a likelihood is highest, with what its covariances need."""
+    """The maximum-likelihood estimate, with what is needed to compute its covariance."""
 
     coefficients: Array
     """(..., k)"""
@@ -89,7 +89,7 @@ class IndexLikelihood(MatrixEstimator):
         return self.loglik(y, index)[2]
 
     def outcome_and_weights(self, design: Design) -> tuple[Array, Array | None]:
-        """What the solver is given."""
+        """The outcome (..., n) and any weights (..., n) that the solver is given."""
         return design.y, design.row_weights
 
     @property
@@ -149,7 +149,7 @@ class IndexLikelihood(MatrixEstimator):
         return batch.shaped(np.matvec(batch.root, found.parameters))
 
     def _search(self, y: Array, x: Array, weights: Array | None) -> tuple[Batch, Maximum]:
-        """By sparse products where they suit `x`, and by dense ones if those find no maximum."""
+        """Maximise with sparse products if `x` suits them, and with dense ones if that fails."""
         found = self._maximum(batch := Batch.of(y, x, weights, sparsely=True))
         if isinstance(batch, SparseBatch) and np.isnan(found.value).any():
             found = self._maximum(batch := Batch.of(y, x, weights))
@@ -180,7 +180,7 @@ class IndexLikelihood(MatrixEstimator):
         return statistics
 
     def _no_maximum(self, design: Design, last_step: Array) -> InputError:
-        """The error that names the regressors which separate the outcomes: one alone, if it can."""
+        """The error for a failed fit. It names any regressors that separate the outcomes."""
         alone = np.eye(len(design.terms))
         for direction in (*alone, *-alone, last_step):
             if self._separates(design, design.x @ direction):

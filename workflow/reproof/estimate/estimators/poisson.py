@@ -33,7 +33,7 @@ from reproof.spec.model import ColumnName
 
 @dataclass(frozen=True, kw_only=True)
 class CountDesign(Design):
-    """A design with an offset. It keeps its fit, since finding the separated rows takes one."""
+    """A design with an offset. It caches its fit, which the check for separation also needs."""
 
     offset_column: str | None
 
@@ -45,7 +45,7 @@ class CountDesign(Design):
 
     @property
     def slopes(self) -> Array:
-        """The regressors but for any intercept, (..., n, k)."""
+        """The regressors other than the intercept, (..., n, k)."""
         return self.x[..., int(self.has_intercept) :]
 
     @cached_property
@@ -56,7 +56,7 @@ class CountDesign(Design):
         return solve_poisson(self.y, self.slopes, groups, weights, self.offset, None)
 
     @cached_property
-    def is_plainly_solved(self) -> bool:
+    def is_identified(self) -> bool:
         """Whether the fit with effects shows that no row is separated and no term is collinear.
 
         That is the usual case, and it saves the further sweeps that the checks would take.
@@ -120,7 +120,7 @@ class Poisson(IndexLikelihood):
         return np.log((y + self.curvature_scale(y, shares)) / 2)
 
     def outcome_and_weights(self, design: Design) -> tuple[Array, Array | None]:
-        """With an offset, the same fit is that of the rates, weighted by the exposures."""
+        """An offset is handled by fitting the rates, weighted by the exposures."""
         if not self.offset:
             return super().outcome_and_weights(design)
         with np.errstate(over="ignore"):
@@ -143,7 +143,7 @@ class Poisson(IndexLikelihood):
         drops = self.switches_in_force.get("separation", usual) == "drop"
         while True:
             design = self._without_groups_of_zeros(design)
-            if design.is_plainly_solved and (drops or SEPARATION not in design.dropped):
+            if design.is_identified and (drops or SEPARATION not in design.dropped):
                 return design
             design = without_separated(self, whole, design)
             separated = _separated_rows(design) if drops or self.absorb else np.zeros(0, dtype=bool)
@@ -157,7 +157,7 @@ class Poisson(IndexLikelihood):
             design = design.keeping(np.flatnonzero(~separated), SEPARATION)
 
     def _without_groups_of_zeros(self, design: CountDesign) -> CountDesign:
-        """Less the levels whose outcomes are all zero, and the singletons that this leaves."""
+        """Drop the levels whose outcomes are all zero, and any singletons that this leaves."""
         while True:
             kept = design.keeping(in_informative_groups(design.absorbed, design.y, 0), SEPARATION)
             if SEPARATION in kept.dropped and self.conventions.singletons == "drop":
@@ -168,7 +168,7 @@ class Poisson(IndexLikelihood):
 
     def fit(self, sample: Sample) -> Estimate:
         design = _counts(self.design(sample))
-        is_checked = not design.is_batch and design.is_plainly_solved
+        is_checked = not design.is_batch and design.is_identified
         return self.fit_design(design) if is_checked else super().fit(design)
 
     def optimum(self, design: Design) -> Optimum:
@@ -219,15 +219,15 @@ def _separated_rows(design: CountDesign) -> Array:
     if not design.absorbed:
         # Separation needs a combination of the regressors that is zero for all positive outcomes.
         positive = design.x[design.y > 0]
-        is_identified = independent_columns(positive, np.linalg.norm(design.x, axis=0)).all()
-        if is_identified or not design.has_intercept:
+        has_full_rank = independent_columns(positive, np.linalg.norm(design.x, axis=0)).all()
+        if has_full_rank or not design.has_intercept:
             return none
     require_identified(design)
     return design.solution.separated if design.solution else none
 
 
 def _absorbed_optimum(design: CountDesign, fit: PoissonFit, offset: Array | None = None) -> Optimum:
-    """The intercept, if there is one, is the average effect weighted by the means."""
+    """The fit as an `Optimum`. Any intercept is the average effect, weighted by fitted means."""
     means, coefficients, x = design.weighted(np.exp(fit.index)), fit.coefficients, fit.swept
     if design.has_intercept:
         offset = design.offset if offset is None else offset

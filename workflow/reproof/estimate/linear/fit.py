@@ -68,7 +68,7 @@ def linear_estimate(model: Model, design: Design, data: Whitened, solution: Solu
 
 
 def with_small_factors(model: Model) -> Model:
-    """The model as its first stages and F tests have it: ivregress gives them regress's factors."""
+    """The model with regress's small-sample factors, as ivregress uses for its first stages."""
     if not model.conventions.has_small_first_stage:
         return model
     return model.model_copy(update={key: getattr(LINEAR_CONVENTIONS, key) for key in FACTORS})

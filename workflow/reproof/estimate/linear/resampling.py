@@ -39,7 +39,8 @@ def linear_refitter(design: Design, coefficients: Array) -> Callable[[Array], Ar
 def orthonormal_columns(design: Design) -> tuple[Array, Array, slice]:
     """The k regressors, the residuals and any instruments, side by side in orthonormal bases.
 
-    Also the matrix that turns coefficients in that basis back, and the instruments' columns.
+    It also returns the matrix (k, k) that converts coefficients in that basis to the original ones,
+    and the slice of the instruments' columns.
     """
     data = design.whitened
     solution, k = solve_batch(data), data.x.shape[1]
@@ -52,7 +53,7 @@ def orthonormal_columns(design: Design) -> tuple[Array, Array, slice]:
 def solve_resamples(gram: Array, k: int, instruments: slice) -> tuple[Array, Callable[[], Array]]:
     """The change in the coefficients (draws, k), from the cross-products of those columns.
 
-    The function that comes with it gives the bread (draws, k, instruments) of their sandwich.
+    It also returns a function that computes the bread (draws, k, instruments) of their sandwich.
     """
     gram = gram[:, instruments]
     root = gram_root(gram[..., instruments], WORST_CONDITION)

@@ -16,7 +16,7 @@ from reproof.expressions.values import Array
 
 
 def solve_batch(data: Whitened) -> Solution:
-    """By the kernel. With instruments, `root` is that of the projected regressors."""
+    """Solve with the numpy kernel. With instruments, `root` is the projected regressors'."""
     x = data.projected
     solution = least_squares(data.y, x, cross_products(x) if x.ndim == 2 else None)
     if data.z is None:

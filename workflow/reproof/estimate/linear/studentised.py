@@ -21,7 +21,7 @@ NEGLIGIBLE = 1e-12
 
 
 def can_studentise(fit: Fit) -> bool:
-    """Whether `studentised_refitter` serves. Otherwise each resample must be fitted on its own."""
+    """Whether `studentised_refitter` applies. If not, each resample is fitted on its own."""
     model = fit.model
     if not model.is_least_squares or model.frequency or needs_leverage(model):
         return False

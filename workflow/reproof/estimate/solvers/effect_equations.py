@@ -15,9 +15,9 @@ from reproof.expressions.values import Array, distinct_values
 
 # Conjugate gradients are given up after this many iterations, each of which passes over the rows.
 QUICK_ITERATIONS = 40
-# With the system written out, the limit is a number of multiplications for each row.
+# Once the system is formed as a matrix, the limit is a number of multiplications for each row.
 WORK_PER_ROW, MOST_ITERATIONS = 300, 2000
-# Writing it out may take this many multiplications for each row.
+# Forming it may take this many multiplications for each row.
 SETUP_PER_ROW = 50
 
 
@@ -46,12 +46,12 @@ class EffectEquations:
         self.preconditioner, self.iterations = None, QUICK_ITERATIONS
         # Where most units stay at one level of the next effect, many iterations will be needed.
         if _staying_share(*groups[:2]) > 0.5:
-            self._write_out(len(groups[0]))
+            self._form_system(len(groups[0]))
 
     def solve(self, sums: list[Array], limit: float) -> list[Array] | None:
         """Each effect's coefficients, from a column's weighted sums over its levels.
 
-        It is None if the equations' residual does not soon fall below `limit`.
+        It is None if the residual is still above `limit` after the iterations allowed.
         """
         from scipy.sparse.linalg import cg
 
@@ -73,7 +73,7 @@ class EffectEquations:
         return [(finest_sums - explained) * self.inverse_totals, *others]
 
     def _times(self, vector: Array) -> Array:
-        """The system's product with a vector, from the tables."""
+        """The system's matrix times a vector, computed from the tables without forming it."""
         effects = self._effects(vector, 0)
         crossed = [
             sum(self.tables[i, j] @ effect for j, effect in enumerate(effects) if j != i)
@@ -81,7 +81,7 @@ class EffectEquations:
         ]
         return np.asarray(vector + np.concatenate(crossed) * self.scales)
 
-    def _write_out(self, rows: int) -> None:
+    def _form_system(self, rows: int) -> None:
         """Form the system as a sparse matrix, if that is cheap. An iteration then costs little."""
         sparse = scipy.sparse
         links = sparse.hstack([self.tables[0, j] for j in self.others], format="csr")
@@ -103,10 +103,12 @@ def _cells(one: Array, other: Array) -> tuple[Array, tuple[Array, Array]]:
     """Each row's cell (n,) in the cross-table of two effects, and the table's CSR structure."""
     width = other.max() + 1
     occupied, cells = distinct_values(one * width + other)
-    rows = occupied // width
-    starts = np.append(0, np.cumsum(np.bincount(rows)))
+    starts = np.searchsorted(occupied, np.arange(one.max() + 2) * width)
     # Products with the table are limited by memory, so short indices make them faster.
-    return cells, ((occupied - rows * width).astype(np.int32), starts.astype(np.int32))
+    return cells, (
+        np.remainder(occupied, width, out=occupied).astype(np.int32),
+        starts.astype(np.int32),
+    )
 
 
 @reusable

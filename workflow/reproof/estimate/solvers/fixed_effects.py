@@ -1,6 +1,7 @@
 """Absorbing fixed effects: sweeping them out of columns, and their rank and leverage.
 
-Each effect is an array of codes from 0, one for each row.
+Each effect is an array of codes from 0, one for each row. Sweeping effects out of a column replaces
+it by its residuals on their dummies. The finest effect is the one that has the most levels.
 """
 
 import os
@@ -14,7 +15,7 @@ from reproof.errors import InputError
 from reproof.estimate.solvers.effect_equations import EffectEquations, reciprocal
 from reproof.estimate.solvers.reuse import reusable
 from reproof.estimate.solvers.sparse import dummies
-from reproof.estimate.solvers.threads import map_columns
+from reproof.estimate.solvers.threads import blocks_of, map_columns
 from reproof.expressions.values import Array
 
 TOLERANCE = 1e-14
@@ -43,8 +44,13 @@ class FixedEffects:
 
     def sweep(self, columns: Array) -> Array:
         """The residuals of each of `columns` (..., n, m) on the dummies of all the effects."""
-        swept = np.array(columns.mT, dtype=float, order="C")
-        map_columns(self.sweep_in_place, swept.reshape(-1, swept.shape[-1]))
+        swept, rows = np.empty(columns.mT.shape), columns.shape[-2]
+
+        def fill(column: Array, out: Array) -> None:
+            out[:] = _swept(self, column, out=out[:])
+
+        map_columns(fill, columns.mT.reshape(-1, rows), swept.reshape(-1, rows))
+        swept.flags.writeable = False  # The cache holds views of it.
         return swept.mT
 
     def sweep_in_place(self, column: Array, tolerance: float | None = None) -> None:
@@ -54,26 +60,28 @@ class FixedEffects:
         """
         # The first means carry the rounding error of the column's level: a second pass follows.
         if tolerance is None:
-            column -= self._finest_means(column)
+            self._subtract_means(column)
         if len(self.groups) == 1:
-            column -= self._finest_means(column)
+            self._subtract_means(column)
         elif not np.isfinite(column).all():
             column[:] = np.nan
         elif not (self._is_large and self._by_gradients(column, tolerance or TOLERANCE)):
-            column -= self._finest_means(column)
+            self._subtract_means(column)
             column[:] = self._residuals(column, tolerance or TOLERANCE)
 
-    def _finest_means(self, column: Array) -> Array:
+    def _subtract_means(self, column: Array) -> None:
+        """Subtract the column's mean within each level of the finest effect."""
         weighted = column if self.weights is None else column * self.weights
-        return (np.bincount(self.groups[0], weighted) * self.inverse_totals).take(self.groups[0])
+        means = np.bincount(self.groups[0], weighted) * self.inverse_totals
+        _subtract(column, [means], self.groups[:1])
 
     def _by_gradients(self, column: Array, tolerance: float) -> bool:
-        """Sweep the column in place, and say whether that worked."""
+        """Sweep the column in place by conjugate gradients, and say whether they converged."""
         weighted = column if self.weights is None else column * self.weights
         sums = [np.bincount(group, weighted) for group in self.groups]
         effects = self._equations.solve(sums, tolerance * np.sqrt(column @ weighted))
-        for effect, group in zip(effects or (), self.groups, strict=False):
-            column -= effect.take(group)
+        if effects is not None:
+            _subtract(column, effects, self.groups)
         return effects is not None
 
     @cached_property
@@ -102,18 +110,16 @@ class FixedEffects:
         return within.Solver(np.array(self.groups, dtype=np.uint32).T, self.weights, method)
 
 
+def _subtract(column: Array, effects: list[Array], groups: list[Array]) -> None:
+    """Subtract each row's effects, in blocks of rows so that no whole column is allocated."""
+    for rows in blocks_of(len(column)):
+        for effect, group in zip(effects, groups, strict=True):
+            column[rows] -= effect.take(group[rows])
+
+
 def sweep(columns: Array, groups: list[Array], weights: Array | None = None) -> Array:
     """As `FixedEffects.sweep`. A study's models share the set-up, and their common columns."""
-    if columns.ndim > 2 or len(columns) < MANY_ROWS:
-        return FixedEffects(groups, weights).sweep(columns)
-    effects, swept = _effects(groups, weights), np.empty(columns.T.shape)
-
-    def fill(column: Array, out: Array) -> None:
-        out[:] = _swept(effects, column, out=out[:])
-
-    map_columns(fill, columns.T, swept)
-    swept.flags.writeable = False  # The cache holds views of it.
-    return swept.T
+    return _effects(groups, weights).sweep(columns)
 
 
 @reusable
@@ -137,9 +143,10 @@ def absorbed_rank(groups: list[Array]) -> int:
 
 
 def rank_by_pairs(groups: list[Array]) -> int:
-    """The levels, less one for each connected component that an effect forms with an earlier one.
+    """The number of levels, less those that pairs of effects make redundant, as in reghdfe.
 
-    Of the earlier effects, the one that gives the most components counts.
+    An effect loses one level for each connected component that it forms with an earlier effect,
+    taking the earlier effect that gives the most components.
     """
     return sum(
         _levels(group) - max((_components(one, group) for one in groups[:place]), default=0)
@@ -148,13 +155,13 @@ def rank_by_pairs(groups: list[Array]) -> int:
 
 
 def rank_by_levels(groups: list[Array]) -> int:
-    """The levels, less one for each effect after the first, as if all were connected."""
+    """The number of levels, less one for each effect after the first, as in fixest."""
     return sum(_levels(group) - 1 for group in groups) + bool(groups)
 
 
 @reusable
 def in_informative_groups(groups: list[Array], sizes: Array, least: float) -> Array:
-    """The rows that are left once no level's total of `sizes` (n,) is `least` or smaller.
+    """The rows that remain after dropping each level whose `sizes` (n,) sum to `least` or less.
 
     Removing a level of one effect can shrink a level of another, so this repeats.
     """

@@ -41,7 +41,7 @@ def unique_vertices(program: Program) -> tuple[Array, Array, Array]:
         is_undecided[solved] = False
         if not len(going := np.flatnonzero(gain > RANK_SLACK)):
             break
-        state = active, basis, inverse, weights, target, residuals, worst, gain
+        state: tuple[Array, ...] = active, basis, inverse, weights, target, residuals, worst, gain
         active, basis, inverse, weights, target, residuals, worst, gain = (
             values.take(going, axis=0) for values in state
         )

@@ -76,7 +76,8 @@ def reusable(function: Callable[Parameters, Result]) -> Callable[Parameters, Res
             cache.calls[key] = found._replace(fit=cache.fit)
             return cast(Result, found.result)
         result = function(*arguments, **keywords)
-        if isinstance(result, np.ndarray):
+        # Codes stay writeable, since `np.bincount` copies an array that is not.
+        if isinstance(result, np.ndarray) and result.dtype.kind == "f":
             result.flags.writeable = False
         cache.calls[key] = Call(arguments, result, cache.fit)
         return result

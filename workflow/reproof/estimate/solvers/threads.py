@@ -23,8 +23,11 @@ def map_columns(function: Callable[..., Result], *matrices: Iterable[Array]) -> 
 
 def map_blocks(function: Callable[[slice], Result], rows: int) -> list[Result]:
     """The function of each block of rows, in order. The blocks do not depend on the cores."""
-    blocks = [(slice(start, start + BLOCK_ROWS),) for start in range(0, rows, BLOCK_ROWS)]
-    return _map(function, blocks, rows)
+    return _map(function, [(block,) for block in blocks_of(rows)], rows)
+
+
+def blocks_of(rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
 def _map(function: Callable[..., Result], calls: list[tuple[Any, ...]], rows: int) -> list[Result]:

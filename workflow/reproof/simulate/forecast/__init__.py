@@ -49,7 +49,9 @@ def _new_rows(fit: Fit, sample: str) -> Array:
     frame, design = fit.frame, fit.design
     wanted = frame.sample(sample)
     if shared := np.count_nonzero(wanted[design.rows]):
-        raise InputError(f"{shared:,} rows of {quoted(sample)} were fitted, so are no forecast")
+        raise InputError(
+            f"{shared:,} rows of {quoted(sample)} were used in the fit, so cannot be forecast"
+        )
     for weights in filter(None, (fit.model.weights, fit.model.frequency)):
         wanted &= frame.weights(weights) > 0
     # A dummy is zero at a missing or unseen level, which would pass for the reference level.

@@ -65,7 +65,7 @@ class _RandomWalks:
         fitted = fit.design.rows
         last = fitted[periods[fitted].argmax()]
         if periods[rows].min() <= periods[last]:
-            raise InputError("a forecast ex ante is for periods after the last that is fitted")
+            raise InputError("an ex ante forecast must be for periods after the last fitted one")
         self.ahead = periods - periods[last]
         self.horizon = int(self.ahead[rows].max())
         levels = np.reshape([self._level(name) for name in self.methods], (-1, len(periods))).T
@@ -74,7 +74,7 @@ class _RandomWalks:
         changes = changes[np.isfinite(changes).all(axis=1)]
         self.origin = levels[last]
         if len(changes) < FEWEST_CHANGES or not np.isfinite(self.origin).all():
-            raise InputError(f"too little is known of {listed(self.methods)} in the fitted periods")
+            raise InputError(f"the fitted periods have too few values of {listed(self.methods)}")
         self.drifts = np.array([method != "random_walk" for method in self.methods.values()])
         self.drift = self.drifts * changes.mean(axis=0)
         self.shocks = (changes - changes.mean(axis=0)) * np.sqrt(len(changes) / (len(changes) - 1))
@@ -108,7 +108,7 @@ class _RandomWalks:
 
 def _require_one_series(fit: Fit) -> None:
     if not fit.is_ordinary_least_squares or fit.design.row_weights is not None or fit.frame.entity:
-        raise InputError("a forecast ex ante is for unweighted least squares on one time series")
+        raise InputError("an ex ante forecast needs unweighted least squares on one time series")
 
 
 def _require_every_regressor(fit: Fit, methods: Mapping[str, str]) -> None:

@@ -91,7 +91,9 @@ class Regression:
     ) -> Coefficient:
         """One coefficient, to record. Its test is of `null`, or else `truth`, or else zero."""
         if not -(k := self.coefficients.shape[-1]) <= index < k:
-            raise InputError(f"there is no coefficient {index}: this fit's run from 0 to {k - 1}")
+            raise InputError(
+                f"there is no coefficient {index}: they are numbered from 0 to {k - 1}"
+            )
         return Coefficient(self.coefficients[..., index], self.se[..., index], truth, null, self.df)
 
     def predict(self, *regressors: ArrayLike) -> Array:
