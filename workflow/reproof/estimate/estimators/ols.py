@@ -61,7 +61,7 @@ class LeastSquares(MatrixEstimator):
         conflicts = {
             "`frequency`: repeated rows have no order": self.frequency,
             "`absorb`: removing fixed effects itself correlates the residuals": self.absorb,
-            "instruments": self.formula.count("~") > 1,
+            "instruments": self.has_instruments,
         }
         for conflict, applies in conflicts.items():
             if self.serial_correlation and applies:
@@ -69,7 +69,7 @@ class LeastSquares(MatrixEstimator):
         return self
 
     def preset(self, program: Program) -> Conventions | None:
-        has_instruments = self.formula.count("~") > 1
+        has_instruments = self.has_instruments
         match program:
             case "stata":
                 return conventions.STATA_IVREGRESS if has_instruments else conventions.STATA_AREG
