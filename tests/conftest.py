@@ -74,8 +74,9 @@ def bundled(tmp_path_factory, downloaded):
 @pytest.fixture
 def run_study(tmp_path):
     """`run_study(yaml_text, data={"x": [...]})` computes a study of data.csv, in memory."""
-    from reproof.pipeline.in_memory import compute_file
+    from reproof.pipeline.in_memory import compute
     from reproof.spec.project import Project
+    from reproof.study.record import load_study
 
     def run(text, data=None, script=None):
         project = Project(tmp_path)
@@ -87,6 +88,6 @@ def run_study(tmp_path):
             project.scripts.mkdir(parents=True, exist_ok=True)
             project.script("study").write_text(script, encoding="utf-8")
         (tmp_path / "study.yaml").write_text(text, encoding="utf-8")
-        return compute_file(tmp_path / "study.yaml", project)
+        return compute(load_study(tmp_path / "study.yaml"), project)
 
     return run

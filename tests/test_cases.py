@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from reproof.errors import InputError
-from reproof.pipeline.in_memory import compute_file
+from reproof.pipeline.in_memory import compute
 from reproof.spec.project import Project
+from reproof.study.record import load_study
 
 CASES = sorted(study.parent for study in Path(__file__).with_name("cases").glob("*/study.yaml"))
 
@@ -33,7 +34,7 @@ def test_each_case_has_an_answer_or_a_refusal_and_not_both():
 @cases_with("refuse.txt")
 def test_refusal(case):
     with pytest.raises(InputError) as caught:
-        compute_file(case / "study.yaml", Project(case))
+        compute(load_study(case / "study.yaml"), Project(case))
     message = str(caught.value).replace(str(case), "").lower()
     for line in lines(case / "refuse.txt"):
         assert any(word in message for word in line.lower().split("|")), message
@@ -41,7 +42,7 @@ def test_refusal(case):
 
 @cases_with("expect.csv")
 def test_answer(case):
-    numbers = compute_file(case / "study.yaml", Project(case)).numbers
+    numbers = compute(load_study(case / "study.yaml"), Project(case)).numbers
     for row in csv.DictReader(lines(case / "expect.csv")):
         value, tolerance = float(row["value"]), float(row["rtol"])
         expected = pytest.approx(value, rel=tolerance, abs=0 if value else tolerance)

@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from reproof.pipeline.in_memory import compute_file
+from reproof.pipeline.in_memory import compute
 from reproof.spec.project import Project
+from reproof.study.record import load_study
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def results_of(tmp_path):
         data.to_csv(tmp_path / "data.csv", index=False)
         study = tmp_path / "study.yaml"
         study.write_text(yaml.safe_dump({"data": "data.csv", **sections}, sort_keys=False))
-        return compute_file(study, Project(tmp_path))
+        return compute(load_study(study), Project(tmp_path))
 
     return build
 

@@ -168,11 +168,12 @@ def test_a_claim_that_stops_holding_fails_the_check(built):
 
 
 def test_the_command_prints_the_pipelines_numbers(built, monkeypatch):
-    from reproof.pipeline.in_memory import compute_file
+    from reproof.pipeline.in_memory import compute
     from reproof.spec.project import Project
+    from reproof.study.record import load_study
 
     monkeypatch.chdir(built.root)
-    printed = compute_file(built.root / STUDY, Project()).numbers.to_csv()
+    printed = compute(load_study(built.root / STUDY), Project()).numbers.to_csv()
     assert printed == (built.root / "results/line/numbers.csv").read_text(encoding="utf-8")
 
 

@@ -215,6 +215,11 @@ class Results:
             json.loads(p.with_suffix(".json").read_bytes()) for p in self.cleaned_files.values()
         ]
 
+    def saved_files(self, name: str) -> list[Path]:
+        """The files that hold the draws and the detail of this name."""
+        names = (saved_name(kind, name) for kind in ("draws", "detail"))
+        return [path for file in names for path in sorted(self.folder.glob(f"*/{file}"))]
+
     @cached_property
     def _script(self) -> object:
         return ScriptSource.read(self.project.script(self.study.name)).run()

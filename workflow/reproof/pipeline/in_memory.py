@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from reproof.compute import stages
@@ -11,7 +10,7 @@ from reproof.pipeline.sources.preparing import use_current_data
 from reproof.results import Results
 from reproof.spec.config import load_config
 from reproof.spec.project import Project
-from reproof.study.record import Study, load_study
+from reproof.study.record import Study
 from reproof.study.validate import validate
 
 RunStep = Callable[[str, Callable[[], Any]], Any]
@@ -20,10 +19,6 @@ RunStep = Callable[[str, Callable[[], Any]], Any]
 
 def _afresh(step: str, work: Callable[[], Any]) -> Any:
     return work()
-
-
-def compute_file(path: Path, project: Project) -> Results:
-    return compute(load_study(path), project)
 
 
 def cleaned(study: Study, project: Project, run: RunStep = _afresh) -> Results:

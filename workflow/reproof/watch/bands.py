@@ -8,9 +8,9 @@ from reproof.check.published import read_published
 from reproof.check.rounding import DESCRIPTIVE, rounding_bands
 from reproof.check.verdicts import Band
 from reproof.data.on_demand import mentioned_in
+from reproof.pipeline.planning.figure_inputs import data_named, record_digest
 from reproof.results import Results
 from reproof.spec.source import provenance_path
-from reproof.watch.inputs import contents, data_named
 from reproof.watch.steps import Steps
 
 Numbers = dict[str, Any]
@@ -39,8 +39,12 @@ def needed_bands(steps: Steps, results: Results) -> dict[str, Band]:
         fits = [one for (model, _), one in results.estimates.items() if model == part]
         if not any(map(is_cited, names)):
             return None
-        data = [data_named(steps, results, declared), steps.files.signatures(descriptions)]
-        key = [declared, results.config, contents(fits), data]
+        data = [
+            steps.data_files(),
+            data_named(results, declared),
+            steps.files.signatures(descriptions),
+        ]
+        key = [declared, results.config, record_digest(fits), data]
         return steps.reuse(f"refits {part}", lambda _: key, dict, [])
 
     def refit(part: str, batch: int, work: Callable[[], Numbers]) -> Numbers:

@@ -71,7 +71,7 @@ class Session:
             yield self._laid_out("verdicts", findings, self._verdicts_shown)
 
         for name, spec in results.study.figures.items():
-            address = picture(self.steps, results, name)
+            address = picture(self.steps, declared, results, name)
             yield Part(f"figure {name}", figure_html(address, spec.title or name, spec.notes), "")
 
     def _laid_out(self, name: str, content: object, show: Callable[[Any], tuple[str, str]]) -> Part:

@@ -40,6 +40,13 @@ class Job:
         """The inputs that other jobs made as their share of this one's work."""
         return [file for file in self.inputs if Path(file).is_relative_to(self.project.scratch)]
 
+    def is_forced(self) -> bool:
+        """Whether the job runs although nothing has changed, as under `--forcerun`."""
+        last = Receipt.read(self.project, self.outputs[0])
+        if not last or last.parameter != self.parameter:
+            return False
+        return all(digest_now(self.project, file) == was for file, was in last.inputs.items())
+
     def note_read(self, files: Iterable[str], since: int) -> None:
         """Note what another program has read. `since` is when it started, in nanoseconds."""
         for file in files:

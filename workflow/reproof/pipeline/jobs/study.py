@@ -103,8 +103,11 @@ def tables(results: Results, job: Job) -> None:
 
 def figures(results: Results, job: Job) -> None:
     from reproof.figures import write_figures
+    from reproof.pipeline.jobs.figure_cache import FigureCache
 
-    write_figures(results, job.output)
+    cache = FigureCache(results, job)
+    write_figures(results, job.output, cache.save_figure)
+    cache.keep(job.output)
 
 
 def _parts_by_experiment(job: Job) -> dict[str, list[Path]]:
