@@ -43,7 +43,7 @@ def figure_digest(results: Results, name: str, reads: Reads, data_files: object)
         script_files = [content_digest(path, project.scratch) for path in named]
     if reads.others or ANY_DECLARATION.search(code):
         return None
-    is_named = mentioned_in([declared, code])
+    is_named = mentioned_in(declared)
     fitted = {study.declared_name(model) for model, _ in reads.fits}
     models = {
         model: declaration.model_dump(mode="json")
