@@ -3,10 +3,8 @@
 Every datum is redrawn uniformly within its rounding interval, and all linear models are refitted.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, cast
 
 import numpy as np
 
@@ -23,25 +21,53 @@ from reproof.spec.source import DataFile, Provenance, load_provenance, provenanc
 
 CENTRAL = (0.005, 0.995)
 NUMBERS_PER_BATCH = 250_000
-DESCRIPTIVE = ""
-"""Stands for the summary statistics where a model's name is expected."""
+DESCRIPTIVE = "summary/correlation tables"
+"""The part of a study that is redone besides its models. No model's name has a slash."""
 
-Refit = Callable[[str, int, Callable[[], dict[str, Any]]], dict[str, Any]]
-"""Given a model's name, a batch's index and the function that refits it, returns the numbers."""
+Refits = dict[str, Array]
+"""By key, a number's value in each draw."""
 
 
-def rounding_bands(
-    results: Results, refit: Refit = lambda name, batch, work: work()
-) -> dict[str, Band]:
-    """The central 99% of the refits, for each number that the rounding moves."""
-    drawn = defaultdict(list)
-    for batch, (size, frames) in enumerate(_redrawn_frames(results)):
+def refitted_parts(results: Results) -> list[str]:
+    """The linear models, by name, and the summary statistics."""
+    study = results.study
+    models = study.fitted_models.items()
+    return [*(n for n, m in models if m.is_least_squares and (m.data or study.data)), DESCRIPTIVE]
+
+
+def rounding_bands(results: Results, refits: dict[str, Refits] | None = None) -> dict[str, Band]:
+    """The central 99% of the refits, for each number that the rounding moves.
+
+    `refits` holds the parts that need not be redone, and the others are added to it.
+    """
+    study, parts = results.study, refitted_parts(results)
+    refits = {} if refits is None else refits
+    batches: dict[str, list[Refits]] = {part: [] for part in parts if part not in refits}
+    values = []
+    for draws, frames in _redrawn_frames(results):
+        numbers: dict[str, Any] = dict(results.numbers)
         with np.errstate(all="ignore"):
-            for key, values in _numbers(results, frames, batch, refit).items():
-                if np.shape(values) == (size,):
-                    drawn[key].append(values)
-    bands = {key: _central(np.concatenate(parts)) for key, parts in drawn.items()}
-    return {key: band for key, band in bands.items() if band and key in results.numbers}
+            for part in parts:
+                if part in batches:
+                    batches[part].append(_varying(_refitted(results, part, frames), draws))
+                    numbers |= batches[part][-1]
+                else:
+                    numbers |= {key: drawn[draws] for key, drawn in refits[part].items()}
+            values.append(_varying(study_values(study, frames, numbers), draws))
+    refits |= {part: _joined(found) for part, found in batches.items()}
+    every = (*(refits[part] for part in parts), _joined(values))
+    bands = {k: _central(one[k]) for one in every for k in one if k in results.numbers}
+    return {key: band for key, band in bands.items() if band}
+
+
+def _varying(numbers: dict[str, Any], draws: slice) -> Refits:
+    """The numbers that have a value for each of a batch's draws."""
+    shape = (draws.stop - draws.start,)
+    return {key: values for key, values in numbers.items() if np.shape(values) == shape}
+
+
+def _joined(batches: list[Refits]) -> Refits:
+    return {key: np.concatenate([batch[key] for batch in batches]) for key in batches[0]}
 
 
 def _central(draws: Array) -> Band | None:
@@ -52,8 +78,8 @@ def _central(draws: Array) -> Band | None:
     return float(low), float(high)
 
 
-def _redrawn_frames(results: Results) -> Iterator[tuple[int, dict[DataFile, Frame]]]:
-    """Batches of redrawn data: each batch's size, and its frames by data file."""
+def _redrawn_frames(results: Results) -> Iterator[tuple[slice, dict[DataFile, Frame]]]:
+    """Batches of redrawn data: which draws each batch holds, and its frames by data file."""
     config, frames = results.config, results.frames
     units = {source: _units(results, source) for source in frames}
     streams = {
@@ -72,7 +98,7 @@ def _redrawn_frames(results: Results) -> Iterator[tuple[int, dict[DataFile, Fram
                 noise = streams[source, name].uniform(-unit / 2, unit / 2, (size, frame.size))
                 values[name] = as_number(frame.named(name), name) + noise
             redrawn[source] = frame.redrawn(values)
-        yield size, redrawn
+        yield slice(start, start + size), redrawn
 
 
 def _units(results: Results, source: DataFile) -> dict[str, float]:
@@ -88,24 +114,15 @@ def _units(results: Results, source: DataFile) -> dict[str, float]:
     return units
 
 
-def _numbers(
-    results: Results, frames: dict[DataFile, Frame], batch: int, refit: Refit
-) -> dict[str, Any]:
-    """The study's numbers for a batch of redrawn data, each an array over the batch."""
+def _refitted(results: Results, part: str, frames: dict[DataFile, Frame]) -> dict[str, Any]:
+    """One part's numbers for a batch of redrawn data."""
     study = results.study
-    numbers: dict[str, Any] = {}
-    for name, model in study.fitted_models.items():
-        if not model.is_least_squares or not (source := model.data or study.data):
-            continue
-        numbers |= refit(name, batch, partial(_refitted, results, name, frames[source]))
-    numbers |= refit(DESCRIPTIVE, batch, partial(descriptive_statistics, study, frames))
-    return numbers | study_values(study, frames, dict(results.numbers) | numbers)
-
-
-def _refitted(results: Results, name: str, frame: Frame) -> dict[str, Any]:
-    model, numbers = results.study.fitted_models[name], dict[str, Any]()
+    if part == DESCRIPTIVE:
+        return descriptive_statistics(study, frames)
+    model, numbers = study.fitted_models[part], dict[str, Any]()
+    frame = frames[cast(DataFile, model.data or study.data)]
     for sample in model.samples:
-        design = results.fit(name, sample).design.refilled(frame)
+        design = results.fit(part, sample).design.refilled(frame)
         if design.is_batch:
-            numbers |= fit_model(name, model, design).numbers
+            numbers |= fit_model(part, model, design).numbers
     return numbers

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from reproof.display.notebook import ShownFigure
 from reproof.exhibits.reads import Reads, noting_reads
 from reproof.figures import build_figure
-from reproof.pipeline.planning.figure_inputs import figure_digest
 from reproof.pipeline.planning.fingerprints import Declarations
+from reproof.pipeline.reuse.inputs import figure_digest
 from reproof.results import Results
 from reproof.watch.steps import Steps
 
@@ -27,7 +27,7 @@ def picture(steps: Steps, declared: Declarations, results: Results, name: str) -
         return Drawing(ShownFigure(name, build_figure(noted, name)).address, reads)
 
     def inputs(drawing: Drawing) -> object:
-        if found := figure_digest(results, name, drawing.reads, list(steps.data_files().values())):
+        if found := figure_digest(results, name, drawing.reads, steps.data_files()):
             return found
         everything = results.study.model_dump(), dict(results.labels), dict(steps.versions)
         return everything, declared.fingerprint("figures"), script_files

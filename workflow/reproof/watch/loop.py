@@ -57,11 +57,7 @@ def _show_update(session: Session, server: PageServer) -> bool:
         status = "has an error."
         console.print(plain(""), plain(f"reproof: {error}", "bold red"), sep="\n", soft_wrap=True)
     else:
-        steps = ", ".join(
-            step.removesuffix(".csv")
-            for step in session.steps.computed
-            if not step.startswith("refits ")
-        )
+        steps = ", ".join(step.removesuffix(".csv") for step in session.steps.computed)
         status = f"is up to date. Computed in {time.perf_counter() - started:.2f} s: "
         status += f"{steps}." if steps else "only the tables."
     server.show(View(status, ready, error=error))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from reproof.check.rounding import Refits
 from reproof.pipeline.planning.fingerprints import Declarations
 from reproof.pipeline.sources.preparing import files_behind
 from reproof.scripting.opened import imported_from, watch_scripts
@@ -46,6 +47,8 @@ class Steps:
         """Of the steps that this update has reached."""
         self.computed: list[str] = []
         """The steps that this update could not reuse."""
+        self.refits: dict[str, Refits] = {}
+        """Those behind the last rounding bands, by their digests."""
         self._counter = itertools.count()
         self._opened: dict[str, set[Path]] = {"script": set(), "prepare": set()}
         self._data_files: list[Path] = []
@@ -60,7 +63,7 @@ class Steps:
     def start_update(self) -> None:
         self.versions, self.computed = {}, []
         if self.files.signatures(self._modules) != self._modules:
-            self.kept.clear()
+            self.kept, self.refits = {}, {}
             for name, module in list(sys.modules.items()):
                 if Path(getattr(module, "__dict__", {}).get("__file__") or "") in self._modules:
                     del sys.modules[name]
@@ -77,6 +80,7 @@ class Steps:
         if self.files.changed() - {study_file.absolute()}:
             for step in self.computed:
                 self.kept.pop(step, None)
+            self.refits = {}
 
     def run(self, declared: Declarations, step: str, work: Callable[[], Value]) -> Value:
         """The result of one of the pipeline's steps, which `work` computes if it must."""
@@ -101,9 +105,10 @@ class Steps:
         self.versions[step] = self.kept[step].version
         return value
 
-    def data_files(self) -> Signatures:
-        """The state of every file behind the study's data."""
-        return self.files.signatures([*self._data_files, *self._opened["prepare"]])
+    def data_files(self) -> object:
+        """The state of every file behind the study's data, their descriptions too."""
+        files = [*self._data_files, *sorted(self._opened["prepare"])]
+        return list(self.files.signatures(files).values())
 
     def reuse(
         self,

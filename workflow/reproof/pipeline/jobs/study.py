@@ -73,9 +73,10 @@ def numbers(results: Results, job: Job) -> None:
 
 
 def bands(results: Results, job: Job) -> None:
-    from reproof.check.rounding import rounding_bands
+    from reproof.pipeline.reuse.bands import bands_from_kept_refits
 
-    rows = [(key, *map(written, band)) for key, band in rounding_bands(results).items()]
+    found = bands_from_kept_refits(results, job)
+    rows = [(key, *map(written, band)) for key, band in found.items()]
     write_csv(job.output, ("key", "low", "high"), rows)
 
 
@@ -103,7 +104,7 @@ def tables(results: Results, job: Job) -> None:
 
 def figures(results: Results, job: Job) -> None:
     from reproof.figures import write_figures
-    from reproof.pipeline.jobs.figure_cache import FigureCache
+    from reproof.pipeline.reuse.figures import FigureCache
 
     cache = FigureCache(results, job)
     write_figures(results, job.output, cache.save_figure)

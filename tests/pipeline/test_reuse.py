@@ -1,4 +1,4 @@
-"""An edit redraws only the figures that it touches, and leaves what a cold build would."""
+"""An edit redraws and refits only what it touches, and leaves what a cold build would."""
 
 import pytest
 
@@ -67,3 +67,26 @@ def test_a_figure_that_opens_a_file_follows_it(project):
     project.edit("level.txt", "1", "0.5")
     assert drawn_by(project) == {"drawn"}
     assert files(project)["drawn.svg"] != before["drawn.svg"]
+
+
+def test_only_what_an_edit_touches_is_refitted_for_the_bands(new_checkout):
+    rounded = {
+        "data/raw/s.yaml": "columns:\n  y: {rounding: 0.1}\n",
+        "data/published/s.csv": "key,printed\nline/all/x/estimate,1.99\n",
+        STUDY: FILES[STUDY] + "values: {gap: '`line/all/r2` - `curve/all/r2`'}\n",
+    }
+    project, bands = new_checkout(files=FILES | rounded), "results/s/bands.csv"
+
+    def refitted(*arguments):
+        project.run(bands, *arguments)
+        return (project.root / "logs/s/bands.log").read_text(encoding="utf-8").splitlines()[0]
+
+    refitted()
+    project.edit("data/raw/s.yaml", "0.1", "0.2")
+    assert refitted() == "refitted: line, curve, summary/correlation tables"
+    project.edit(STUDY, "x**2", "x**3")
+    assert refitted() == "refitted: curve"
+    incremental = project.rows(bands)
+    assert "gap" in {row["key"] for row in incremental}
+    assert refitted("--forceall") == "refitted: line, curve, summary/correlation tables"
+    assert project.rows(bands) == incremental

@@ -12,9 +12,7 @@ from reproof.exhibits.reads import Reads
 from reproof.figures import save_figure
 from reproof.pipeline.digests import engine_digest, read_json, signature, write_json
 from reproof.pipeline.jobs.job import Job
-from reproof.pipeline.planning.figure_inputs import figure_digest
-from reproof.pipeline.planning.fingerprints import Declarations
-from reproof.pipeline.receipts import Digests, Receipts
+from reproof.pipeline.reuse.inputs import cleaned_from, figure_digest
 from reproof.results import Results
 from reproof.scripting.opened import imported_from
 
@@ -28,12 +26,11 @@ class FigureCache:
     def __init__(self, results: Results, job: Job) -> None:
         self.results, self.job = results, job
         self.folder = job.project.scratch / job.study / "figures"
-        self.index = self.folder / "index.json"
-        saved = {} if job.is_forced() else read_json(self.index)
-        self.earlier = saved["reads"] if saved.get("engine") == engine_digest() else {}
+        self.index = self.folder / f"{engine_digest()}.json"
+        self.earlier = {} if job.is_forced() else read_json(self.index)
         self.sources = {str(source): source for source in results.study.sources}
         self.signatures = [signature(Path(file)) for file in job.inputs]
-        self.data_files = _data_digests(results)
+        self.data_files = cleaned_from(results)
         self.current: dict[str, tuple[Reads, str]] = {}
 
     def save_figure(self, results: Results, name: str, folder: Path) -> Reads:
@@ -69,7 +66,7 @@ class FigureCache:
                     shutil.copyfile(folder / f"{name}{suffix}", self.folder / f"{key}{suffix}")
                 listed[name] = _to_json(reads)
         # Written last: without it, the files of a job that was interrupted here are never used.
-        write_json(self.index, {"engine": engine_digest(), "reads": listed})
+        write_json(self.index, listed)
 
     def _key(self, name: str, reads: Reads) -> str | None:
         if self.data_files is None:
@@ -84,17 +81,6 @@ class FigureCache:
             fits={(model, sample) for model, sample in saved["fits"]},
             columns={self.sources[text]: set(asked) for text, asked in saved["columns"].items()},
         )
-
-
-def _data_digests(results: Results) -> Digests | None:
-    """Those of the data files, or None if they or the study have changed since `clean` ran."""
-    study, project = results.study, results.project
-    if not study.sources:
-        return {}
-    output = f"results/{study.name}/data"
-    fingerprint = Declarations(study, project, results.config).fingerprint("data")
-    receipts = Receipts(project, {output: fingerprint})
-    return receipts.upstream(output)[output].inputs if receipts.is_valid(output) else None
 
 
 def _to_json(reads: Reads) -> dict[str, Any]:

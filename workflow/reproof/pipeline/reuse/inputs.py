@@ -1,4 +1,4 @@
-"""What one figure depends on, so that it is drawn again only when that has changed."""
+"""What one figure, or one model's refits, depend on. The build and `reproof watch` share this."""
 
 import hashlib
 import pickle
@@ -6,11 +6,14 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from reproof.check.rounding import DESCRIPTIVE
 from reproof.data.on_demand import mentioned_in
 from reproof.exhibits.reads import EVERY, Reads
 from reproof.keyed import canonical
-from reproof.pipeline.digests import content_digest, digest
+from reproof.pipeline.digests import content_digest, digest, engine_digest
+from reproof.pipeline.planning.fingerprints import Declarations
 from reproof.pipeline.planning.script_files import files_named
+from reproof.pipeline.receipts import Digests, Receipts
 from reproof.results import Results
 from reproof.scripting.script import ScriptSource
 from reproof.spec.cleaning import DataSections
@@ -54,13 +57,13 @@ def figure_digest(results: Results, name: str, reads: Reads, data_files: object)
     if ANY_COLUMN.search(code):
         said.append(study.model_dump(include={"variables", "samples"}))
     return digest(
-        [study.name, name, declared, code, script_files],
+        [engine_digest(), study.name, name, declared, code, script_files],
         results.config.model_dump(mode="json"),
         study.model_dump(mode="json", exclude=READ_IN_PART),
         # The label of a statistic comes from whichever estimator declares it.
         list(dict.fromkeys(str(model.labels) for model in study.models.values())),
-        [models, data_files, data_named(results, said)],
-        [record_digest(results.estimates.get(fit)) for fit in sorted(reads.fits)],
+        [models, data_files, _data_named(results, said)],
+        [_record_digest(results.estimates.get(fit)) for fit in sorted(reads.fits)],
         [_draws_and_details(results, kept) for kept in sorted(reads.kept)],
         _entries(results.numbers, reads.numbers),
         _entries(results.labels, reads.labels),
@@ -68,7 +71,34 @@ def figure_digest(results: Results, name: str, reads: Reads, data_files: object)
     )
 
 
-def data_named(results: Results, said: object) -> list[object]:
+def refits_digest(results: Results, part: str, data_files: object) -> str:
+    """A digest of what decides the refits of one of `refitted_parts`."""
+    study = results.study
+    declared: object
+    if part == DESCRIPTIVE:
+        declared = {name: table.model_dump() for name, table in study.described_tables.items()}
+    else:
+        declared = study.fitted_models[part].model_dump()
+    return digest(
+        [engine_digest(), study.name, part, declared, study.convention_keys.model_dump()],
+        [results.config.seed, results.config.rounding_draws],
+        [_record_digest(fit) for (model, _), fit in results.estimates.items() if model == part],
+        [data_files, _data_named(results, declared)],
+    )
+
+
+def cleaned_from(results: Results) -> Digests | None:
+    """The digests of the data files; None if they or the study have changed since `clean` ran."""
+    study, project = results.study, results.project
+    if not study.sources:
+        return {}
+    output = f"results/{study.name}/data"
+    fingerprint = Declarations(study, project, results.config).fingerprint("data")
+    receipts = Receipts(project, {output: fingerprint})
+    return receipts.upstream(output)[output].inputs if receipts.is_valid(output) else None
+
+
+def _data_named(results: Results, said: object) -> list[object]:
     """How the data are read, and the definitions of the columns and samples that `said` names."""
     study, is_named = results.study, mentioned_in(said)
     reading = study.model_dump(include=DataSections.model_fields.keys() - {"variables", "samples"})
@@ -82,7 +112,7 @@ def data_named(results: Results, said: object) -> list[object]:
     return found
 
 
-def record_digest(record: object) -> str:
+def _record_digest(record: object) -> str:
     """For comparing records that hold arrays, where `==` gives no single answer."""
     return hashlib.sha256(pickle.dumps(record)).hexdigest()
 
@@ -91,7 +121,7 @@ def _draws_and_details(results: Results, name: str) -> object:
     """A build has them in files, and `reproof watch` in memory."""
     if files := results.saved_files(name):
         return [content_digest(path, results.project.scratch) for path in files]
-    return record_digest([results.details.get(name), results.kept_draws.get(name)])
+    return _record_digest([results.details.get(name), results.kept_draws.get(name)])
 
 
 def _entries(values: Mapping[str, Any], names: set[str]) -> list[tuple[str, Any]]:
