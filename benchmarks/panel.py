@@ -15,14 +15,18 @@ YEARS = 20
 
 
 def panel(rows: int) -> pd.DataFrame:
+    """Firms over twenty years, with a continuous, a count and an ordered outcome."""
     rng = np.random.default_rng(rows)
-    firms = min(max(rows // 100, 20), 10_000)
-    firm, year = rng.integers(firms, size=rows), rng.integers(YEARS, size=rows)
-    effect = rng.normal(size=firms)[firm] + year / YEARS
+    firm, year = np.divmod(rng.permutation(rows), YEARS)
+    effect = rng.normal(size=rows)[firm] + year / YEARS
     z, w, shock = rng.normal(size=(3, rows))
     x = z + 0.5 * effect + 0.3 * shock
     y = x - 0.5 * w + effect + shock - 2 * np.abs(rng.normal(size=rows))
-    return pd.DataFrame({"firm": firm, "year": year, "y": y, "x": x, "w": w, "z": z}).round(6)
+    visits = rng.poisson(np.exp(0.3 * x + 0.5 * shock))
+    grade = np.digitize(y + rng.normal(size=rows), [-3, -1, 1])
+    cohort = np.array([5, 10, 15, np.nan])[firm % 4]
+    numbers = {"y": y, "x": x, "w": w, "z": z, "visits": visits, "grade": grade, "cohort": cohort}
+    return pd.DataFrame({"firm": firm, "year": year, **numbers}).round(6)
 
 
 def write(table: pd.DataFrame, path: Path) -> None:

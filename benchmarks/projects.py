@@ -41,7 +41,7 @@ def write_panel(path: Path, rows: int) -> None:
 
 def forget(folder: Path) -> None:
     """Make the next build a cold one."""
-    for name in ("results", "logs", ".snakemake"):
+    for name in ("results", "logs", ".snakemake", "data/derived"):
         shutil.rmtree(folder / name, ignore_errors=True)
 
 
