@@ -1,12 +1,16 @@
 """Jobs that are forked from one process behave like processes of their own."""
 
 import os
+import pkgutil
 import signal
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 
 import pytest
+
+from reproof.pipeline.jobs.fork_server import IMPORTS, JOBS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked only on Linux")
 SCRIPT = """\
@@ -77,3 +81,8 @@ def test_nothing_outlives_an_interrupted_build(new_checkout):
     run.communicate()
     assert run.returncode != 0
     wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+def test_all_that_the_server_loads_exists():
+    for name in {*JOBS, *chain(*IMPORTS.values())}:
+        assert pkgutil.resolve_name(name)

@@ -1,10 +1,8 @@
 """Settings for a short process that is ours alone: a command or a Snakemake job."""
 
 import atexit
-import ctypes
 import gc
 import os
-import platform
 from functools import cache
 
 BLAS_THREADS = (
@@ -19,6 +17,10 @@ SPARE_HEAP_BYTES, LARGEST_HEAP_ARRAY_BYTES = 64 * 2**20, 32 * 2**20
 
 def start_lean() -> None:
     """Call before numpy is imported."""
+    # Imported here, since a job that the fork server runs never gets this far.
+    import ctypes
+    import platform
+
     granted_cores()  # before the variable that it reads is overwritten
     # The last bits of a result depend on BLAS's thread count, and its threads would fight the jobs.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))

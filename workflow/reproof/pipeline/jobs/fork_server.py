@@ -9,6 +9,7 @@ import atexit
 import gc
 import json
 import os
+import pkgutil
 import select
 import shutil
 import signal
@@ -20,14 +21,17 @@ import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from reproof.pipeline.jobs.fork_client import PYTHON_VARIABLE, SOCKET_VARIABLE, STANDARD_STREAMS
 from reproof.process import granted_cores, start_lean
 
-JOBS = ("reproof.pipeline.jobs.command", "reproof.pipeline.jobs.project")
-STUDY = ("reproof.pipeline.jobs.study", "numpy", "pyarrow.compute", "reproof.data.store")
+# Each name is a module to import, or a function to call for what it caches.
+JOBS = ("reproof.pipeline.jobs.command", "reproof.pipeline.digests:engine_digest")
+STUDY = (
+    *("reproof.pipeline.jobs.study", "reproof.pipeline.jobs.study:build_validators"),
+    *("numpy", "pyarrow.compute", "reproof.data.store"),
+)
 FITTING = ("pandas", "scipy.special", "scipy.linalg", "formulaic", "reproof.estimate.fitting")
 STATSMODELS = ("scipy.optimize", "scipy.stats", "statsmodels.regression.linear_model")
 MATPLOTLIB = ("matplotlib", "matplotlib.figure", "matplotlib.backends.backend_pdf")
@@ -41,7 +45,7 @@ IMPORTS = {
     "checks.csv": (*STUDY, "reproof.check.review"),
     "figures": (*STUDY, *MATPLOTLIB, "matplotlib.backends.backend_svg", "reproof.figures.draw"),
     "tables": (*STUDY, "reproof.tables", "reproof.tables.output.stargazer"),
-    "paper": ("reproof.spec.config", "reproof.paper"),
+    "paper": ("reproof.pipeline.jobs.project", "reproof.spec.config", "reproof.paper"),
 }
 
 
@@ -130,7 +134,8 @@ def _serve(address: str) -> None:
             elif modules:
                 # The job that needs a broken library will report it.
                 with suppress(ImportError):
-                    import_module(modules.pop(0))
+                    if callable(found := pkgutil.resolve_name(modules.pop(0))):
+                        found()
                 # A garbage collection in a job would write to these objects, and so copy them.
                 gc.freeze()
             server.service_actions()

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from reproof.compute import stages
 from reproof.compute.collect import collect, stages_of
+from reproof.estimate.estimators.registry import DEFAULT, estimator_class
 from reproof.keyed import read_csv, write_csv, written
 from reproof.pipeline.jobs.job import Job
 from reproof.pipeline.leftovers import remove_former_steps
 from reproof.pipeline.planning.fingerprints import Declarations
 from reproof.results import STAGE_NUMBERS, Results
-from reproof.spec.config import load_config
-from reproof.study.record import load_study
+from reproof.spec.config import Config, load_config
+from reproof.spec.conventions import ConventionKeys
+from reproof.spec.source import Provenance
+from reproof.study.record import Study, load_study
 
 
 def run(job: Job, work: Callable[[Results, Job], None]) -> None:
@@ -32,6 +35,12 @@ def run(job: Job, work: Callable[[Results, Job], None]) -> None:
         if study.patterns and step not in ("data", "simulations"):
             results.study = study.with_patterns_matched(results.frames)
         work(results, job)
+
+
+def build_validators() -> None:
+    """pydantic builds these on first use, which is most of the work of a small study's job."""
+    for section in (Study, Config, ConventionKeys, Provenance, estimator_class(DEFAULT)):
+        section.model_rebuild()
 
 
 def clean(results: Results, job: Job) -> None:
