@@ -1,6 +1,6 @@
 """Print the timing tables: `python -m benchmarks [SUITE...]`.
 
-The suites are everyday, features, scale, against_r and against_fixest.
+The suites are everyday, features, papers, scale, against_r and against_fixest.
 """
 
 import compileall
@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.measure import unit
 from benchmarks.projects import ROOT
 
-SUITES = ("everyday", "features", "scale", "against_r", "against_fixest")
+SUITES = ("everyday", "features", "papers", "scale", "against_r", "against_fixest")
 
 if not set(sys.argv[1:]) <= set(SUITES):
     sys.exit(__doc__)

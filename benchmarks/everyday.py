@@ -22,12 +22,12 @@ def run(scratch: Path, u: float) -> None:
         projects.toggle, study, "ln_school ~ ln_s + ln_ngd", "ln_school ~ ln_ngd + ln_s"
     )
     sentence = partial(projects.toggle, prose, "others poor?", "others so poor?")
-    report("growth alone, cold, to PDF and HTML", measure(GROWTH, folder, before=cold), "7 U")
-    report("growth, after one model changes", measure(GROWTH, folder, before=model), "5 U")
+    report("growth alone, cold, to PDF and HTML", measure(GROWTH, folder, before=cold), "5 U")
+    report("growth, after one model changes", measure(GROWTH, folder, before=model), "3.3 U")
     report("growth, after a sentence changes", measure(GROWTH, folder, before=sentence), "3 U")
     everything = measure(SNAKEMAKE, folder, before=cold, repeats=1)
-    report("every bundled study, cold", everything, "40 U, 1,000 MB")
-    report("nothing to do, all studies", measure(SNAKEMAKE, folder, repeats=5), "1.2 U")
+    report("every bundled study, cold", everything, "25 U, 1,000 MB")
+    report("nothing to do, all studies", measure(SNAKEMAKE, folder, repeats=5), "0.9 U")
     report("`reproof --help`", measure([*REPROOF, "--help"], repeats=5), "0.3 U")
     small = "data: data/raw/cars.csv\nmodels: {m: {formula: dist ~ speed}}\n"
     for task, text, status, target in (
