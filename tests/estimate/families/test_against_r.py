@@ -13,17 +13,22 @@ FROM_R = pd.read_csv(Path(__file__).with_name("oracle") / "fits.csv", index_col=
 WORDS = {
     "weighted": {"weights": "w"},
     "robust": {"vcov": "robust"},
+    "hc3": {"vcov": "hc3"},
     "clustered": {"cluster": "firm"},
     "ivreg2": {"like": "ivreg2"},
     "truncated": {"mean": "truncated", "predictions": {"at_one": {"x": 1, "d": 1}}},
 }
 BY_GROUP = {"weighted": {"weights": "firm_w"}, "clustered": {"cluster": "region"}}
+FRACTIONAL = {"vcov": "classical", "effects": ["x", "d"], "dummy_effects": "change"}
 FURTHER_KEYS = {
     "ordered_logit": {"effects": "x"},
     "ordered_probit": {"effects": "x"},
     "multinomial": {"effects": "d", "dummy_effects": "change"},
     "negative_binomial": {"effects": "x"},
     "tobit": {"effects": "x", "mean": "censored"},
+    "fractional_logit": FRACTIONAL,
+    "fractional_probit": FRACTIONAL,
+    "fractional_logit_weighted_clustered": {"effects": "x"},
     "first_difference_weighted_clustered": {"formula": "y ~ 0 + x + d"},
 }
 

@@ -80,7 +80,7 @@ class Model(ConventionKeys):
     """The name of the estimator, such as `logit` or `poisson`."""
     vcov: Vcov = "classical"
     """The type of standard errors. `robust` is `hc1` unless `like` changes it, and `hac` is
-    Newey-West. Weighted logit, probit and Poisson models default to `robust`."""
+    Newey-West. Fractional models and weighted likelihood models default to `robust`."""
     lags: int | None = Field(None, ge=0)
     """The number of lags for `vcov: hac`."""
     cluster: OneOrMany[ColumnName] = Field(default=[], max_length=2)

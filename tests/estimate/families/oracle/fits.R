@@ -100,6 +100,30 @@ keep("tobit", n_left_censored = sum(s$seen == 0), n_right_censored = sum(s$seen 
 density <- function(y) dnorm(y, sum(m$b[1:3]), m$b[4])
 keep("tobit_truncated", "at_one/estimate" = integrate(\(y) y * density(y), 0, 3)$value / integrate(density, 0, 3)$value)
 
+# Fractional logit and probit, of a share with many zeros and ones.
+s <- complete("y", "x", "d")
+s$share <- pmin(pmax(s$y / 3, 0), 1)
+for (link in c("logit", "probit")) {
+  family <- quasibinomial(link)
+  fit <- function(w) glm(share ~ x + d, family, cbind(s, own = w), own, control = glm.control(1e-15, 200))
+  mu <- function(b, x = s$x, d = s$d) family$linkinv(b[1] + b[2] * x + b[3] * d)
+  quasi <- function(mu) s$share * log(mu) + (1 - s$share) * log(1 - mu)
+  model <- paste0("fractional_", link)
+  terms <- c("Intercept", "x", "d")
+  m <- keep_likelihood(model, terms, function(w) coef(fit(w)), function(b) quasi(mu(b)), s$w, s$firm)
+  keep(model, pseudo_r2 = 1 - sum(quasi(mu(m$b))) / sum(quasi(mean(s$share))))
+  keep_delta(model, "ape:x", function(b) mean(mu(b, s$x + 1e-4) - mu(b, s$x - 1e-4)) / 2e-4, m$b, m$v)
+  keep_delta(model, "ape:d", function(b) mean(mu(b, d = 1) - mu(b, d = 0)), m$b, m$v)
+  if (link == "logit") { # glm's expected information is then the observed, so sandwich applies
+    weighted <- fit(s$w)
+    v <- sandwich::vcovCL(weighted, s$firm, type = "HC0")
+    keep_terms("fractional_logit_weighted_clustered", terms, coef(weighted), v)
+    keep_delta("fractional_logit_weighted_clustered", "ape:x",
+               function(b) b[2] * weighted.mean(mu(b) * (1 - mu(b)), s$w), unname(coef(weighted)), v)
+    keep_terms("fractional_logit_hc3", terms, m$b, sandwich::vcovHC(fit(1), "HC3"))
+  }
+}
+
 # Conditional logit. survival's exact method takes no weights, so that fit maximises the sum below.
 s <- complete("chosen", "x", "d")
 groups <- Filter(function(g) length(unique(g$chosen)) > 1, split(s, s$firm))

@@ -8,6 +8,8 @@ ordered_probit:
 multinomial: {estimator: multinomial, formula: mode ~ x + d, base: car}
 negative_binomial: {estimator: negative_binomial, formula: visits ~ x + d, offset: exposure}
 tobit: {estimator: tobit, formula: y ~ x + d, lower: 0, upper: 3}
+fractional_logit: {estimator: fractional_logit, formula: "min(max(y / 3, 0), 1) ~ x + d"}
+fractional_probit: {estimator: fractional_probit, formula: "min(max(y / 3, 0), 1) ~ x + d"}
 conditional_logit: {estimator: conditional_logit, formula: chosen ~ x + d, group: firm}
 heckman: {estimator: heckman, formula: wage ~ x + d, selection: works ~ x + z1}
 random_effects: {estimator: random_effects, formula: y ~ x + d + size}

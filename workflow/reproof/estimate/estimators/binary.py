@@ -1,7 +1,7 @@
 """Logit and probit."""
 
 from collections import defaultdict
-from typing import Literal, cast
+from typing import ClassVar, Literal, cast
 
 import numpy as np
 import scipy
@@ -20,7 +20,8 @@ from reproof.expressions.values import Array
 class BinaryChoice(IndexLikelihood):
     """What the models of a 0/1 outcome share."""
 
-    outcome_type = "binary"
+    outcome_type: ClassVar[Literal["number", "binary"]] = "binary"
+    largest_outcome = 1
 
     def check_outcome(self, design: Design) -> None:
         require_outcome(self, design, np.isin(design.y, (0, 1)), "0 or 1", constants=(0, 1))
@@ -44,7 +45,7 @@ class BinaryChoice(IndexLikelihood):
 
 
 def _predicted_by_dummies(design: Design) -> Array:
-    """The rows of every dummy, and of every reference level, whose outcome never varies.
+    """The rows of every dummy, and of every reference level, whose outcome is always 0 or always 1.
 
     These are the rows that Stata drops with the note "predicts failure perfectly".
     """
@@ -57,7 +58,7 @@ def _predicted_by_dummies(design: Design) -> Array:
         groups += [~np.any(levels, axis=0) for levels in by_factor.values()]
     predicted = np.zeros(len(design.rows), dtype=bool)
     for rows in groups:
-        if rows.any() and np.ptp(design.y[rows]) == 0:
+        if rows.any() and design.y[rows].mean() in (0, 1):
             predicted |= rows
     return predicted
 

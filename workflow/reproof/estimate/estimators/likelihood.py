@@ -52,8 +52,8 @@ class IndexLikelihood(MatrixEstimator):
     small_sample = LIKELIHOOD_CONVENTIONS
     programs = {"stata": STATA_LIKELIHOOD, "fixest": FIXEST_LIKELIHOOD}
     finds_separation = True
-    separates_only_zeros: ClassVar[bool] = False
-    """Whether only outcomes of zero can be predicted perfectly, as with counts."""
+    largest_outcome: ClassVar[float]
+    """The upper bound of the outcome. Only this value and zero can be predicted perfectly."""
 
     @staticmethod
     @abstractmethod
@@ -96,6 +96,12 @@ class IndexLikelihood(MatrixEstimator):
     def is_robust_by_default(self) -> bool:
         # Classical errors would take sampling weights for numbers of observations.
         return bool(self.weights) and self.program != "fixest"
+
+    @property
+    def has_ratio_test(self) -> bool:
+        """Whether to report the likelihood-ratio test of the slopes."""
+        # With weights the ratio is not chi-squared, and with effects it would test them too.
+        return not (self.weights or self.absorb)
 
     def optimum(self, design: Design) -> Optimum:
         y, weights = self.outcome_and_weights(design)
@@ -175,8 +181,7 @@ class IndexLikelihood(MatrixEstimator):
         statistics = {"loglik": loglik, "k": k, "df_resid": design.n - k}
         if design.has_intercept or design.absorbed:
             null = self.null_loglik(design) + constant if k > 1 else loglik
-            # With weights the ratio is not chi-squared, and with effects it would test them too.
-            statistics |= against_null(loglik, null, 0 if self.weights or self.absorb else k - 1)
+            statistics |= against_null(loglik, null, k - 1 if self.has_ratio_test else 0)
         return statistics
 
     def _no_maximum(self, design: Design, last_step: Array) -> InputError:
@@ -185,18 +190,16 @@ class IndexLikelihood(MatrixEstimator):
         for direction in (*alone, *-alone, last_step):
             if self._separates(design, design.x @ direction):
                 outcome = quoted(design.outcome.name)
-                what = f"zeros of {outcome}" if self.separates_only_zeros else outcome
+                what = f"zeros of {outcome}" if np.isinf(self.largest_outcome) else outcome
                 return separation_error(self, design, direction, what)
         return no_convergence(self)
 
     def _separates(self, design: Design, index: Array) -> bool:
         """Whether the likelihood rises for ever as the fit moves along this index."""
-        zeros, others, slack = index[design.y == 0], index[design.y > 0], 1e-6 * np.ptp(index)
-        threshold = others.min() if design.has_intercept else 0.0
-        moves_others = others.max() > threshold + slack
-        if not slack or not len(zeros) or (self.separates_only_zeros and moves_others):
-            return False
-        return bool(zeros.max() - slack <= threshold <= others.min() + slack)
+        # Only zeros may fall and only the largest outcomes may rise. Those between must stay put.
+        highest, lowest = index[design.y < self.largest_outcome].max(), index[design.y > 0].min()
+        threshold, slack = lowest if design.has_intercept else 0.0, 1e-6 * np.ptp(index)
+        return bool(slack and highest - slack <= threshold <= lowest + slack)
 
 
 def _leverage(design: Design, basis: Array, weights: Array) -> Array:

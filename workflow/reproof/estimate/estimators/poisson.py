@@ -77,7 +77,7 @@ class Poisson(IndexLikelihood):
     """A column, already in logs, that enters the log mean with a coefficient of 1."""
 
     options = (*IndexLikelihood.options, "absorb")
-    separates_only_zeros = True
+    largest_outcome = np.inf
 
     def preset(self, program: Program) -> Conventions | None:
         if program == "xtreg" and self.absorb:

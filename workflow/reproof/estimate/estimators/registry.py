@@ -14,6 +14,8 @@ ESTIMATORS = {
     "quantile": "reproof.estimate.estimators.quantile:Quantile",
     "logit": "reproof.estimate.estimators.binary:Logit",
     "probit": "reproof.estimate.estimators.binary:Probit",
+    "fractional_logit": "reproof.estimate.estimators.fractional:FractionalLogit",
+    "fractional_probit": "reproof.estimate.estimators.fractional:FractionalProbit",
     "poisson": "reproof.estimate.estimators.poisson:Poisson",
     "negative_binomial": "reproof.estimate.estimators.limited.negative_binomial:NegativeBinomial",
     "ordered_logit": "reproof.estimate.estimators.limited.ordered:OrderedLogit",
