@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import reproof
-from reproof.check.hints import evidence, fits
+from reproof.check.hints import fits, search
 from reproof.check.hints.diagnosis import diagnose
 from reproof.check.published import read_published
 from reproof.check.rounding import rounding_bands
@@ -56,7 +56,7 @@ def applied(run_study, reviewed):
             content = merged(content, yaml.safe_load(hint.yaml) or {})
             for old, new in re.findall(r"replace (\S+) with ([^\s;]+)", hint.published):
                 text = text.replace(old, new)
-            for key, name in re.findall(r"give (\S+) the explained_by (\w+)", hint.published):
+            for key, name in re.findall(r"set explained_by of (\S+) to (\w+)", hint.published):
                 text = text.replace(f"{key},{rows[key]}", f"{key},{rows[key]},{name}")
         edited = yaml.safe_dump(content, sort_keys=False).replace(": null", ":")
         checks = reviewed(run_study(edited), text).checks
@@ -92,6 +92,17 @@ def test_a_change_of_the_model_applies(run_study, applied, model, theirs, ours, 
     rows = printed(run_study(STUDY % f"{model}, {theirs}", DATA))
     rows = {key: text for key, text in rows.items() if "Intercept" not in key}
     assert phrase in applied(STUDY % f"{model}, {ours}", rows)[0].hint
+
+
+@pytest.mark.parametrize("with_second_stage", [False, True])
+def test_a_first_stage_gets_a_hint(run_study, applied, with_second_stage):
+    """If the second stage matches as it is, the hint must leave that model alone."""
+    theirs, ours = (run_study(STUDY % f"{IV}, {keys}", DATA) for keys in ("vcov: hc3", ""))
+    keys = [f"m:first_stage/all/{term}/{end}" for term in "wz" for end in ("estimate", "se")]
+    rows = {key: f"{theirs.numbers[key]:.5f}" for key in keys}
+    (hint,) = applied(STUDY % IV, rows | (printed(ours) if with_second_stage else {}))
+    assert hint.model == "m:first_stage" and "`vcov: hc3`" in hint.hint
+    assert ("extends" in hint.yaml) == with_second_stage
 
 
 def test_another_sample_applies_and_its_size_comes_first(run_study, applied):
@@ -164,7 +175,7 @@ def test_many_fits_with_random_errors_get_no_hint(run_study, reviewed):
 @pytest.mark.parametrize(("theirs", "most"), [("vcov: hc3", 4), ("weights: year", 4)])
 def test_many_fits_are_not_all_searched(run_study, reviewed, monkeypatch, theirs, most):
     rows, calls = printed(run_study(family(40, theirs), DATA), "/(estimate|se)$"), []
-    monkeypatch.setattr(evidence, "MOST_FRUITLESS", 5)
+    monkeypatch.setattr(search, "MOST_FRUITLESS", 5)
     results, fit_sample = run_study(family(40)), fits.fit_sample
     monkeypatch.setattr(fits, "fit_sample", lambda *a, **k: calls.append(1) or fit_sample(*a, **k))
     assert len(reviewed(results, published(rows)).hints) == 40

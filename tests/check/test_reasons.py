@@ -50,7 +50,7 @@ def read(tmp_path):
 def test_a_placeholder_is_no_reason(read, text):
     value = read(HEADER, f"k,1.5,,,{text}")
     assert not value.accepted
-    assert value.not_accepted == f"'{text}' under `accepted` is not a reason"
+    assert value.not_accepted.startswith(f"'{text}' under `accepted` is not a reason")
 
 
 @pytest.mark.parametrize(
@@ -101,5 +101,6 @@ def test_spaces_that_are_a_habit_spill_nothing(read, lines):
 def test_the_failure_says_why_the_reason_does_not_count(run_study, reviewed):
     results = run_study("data: data.csv\nvalues: {top: max(x)}", {"x": [1, 3]})
     assert reviewed(results, "key,printed,accepted\ntop,4,TODO\ntop,3,TODO\n").failures() == [
-        "study: top is 3, printed as 4; 'TODO' under `accepted` is not a reason"
+        "study: top is 3, printed as 4; 'TODO' under `accepted` is not a reason; "
+        "say in words why the number differs"
     ]

@@ -107,12 +107,12 @@ def test_what_a_person_is_told(run_study, reviewed, line):
     rows = [f"m/all/z/estimate,{z:.3f}***,{rest}" for rest in ("", "0.1 0.05 0.01", ",tiny")]
     findings = reviewed(results, "\n".join([HEADER, *rows, f"top,{top:.2f}*"]))
     assert [failure.partition("; the stars are wrong: ")[2] for failure in findings.failures()] == [
-        f"m/all/z/p is {p:.4g}, and no usual legend gives *** above 0.01",
+        f"m/all/z/p is {p:.4g}, but *** needs a p-value of at most 0.01",
         f"m/all/z/p is {p:.4g}, which earns no star at the levels 0.1 0.05 0.01",
         "'tiny' under `stars_from` is a typed constant: it does not depend on the data or on a "
         "simulation",
     ]
-    assert findings.explanation()[0].startswith("These match but for their stars")
+    assert findings.explanation()[0].startswith("Only the stars of these differ")
     assert findings.remarks() == [
         "study: the stars on 'top' are not checked; name a p-value under `stars_from`"
     ]

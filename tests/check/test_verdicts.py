@@ -100,7 +100,7 @@ def test_claims_are_conditions_on_the_numbers(run_study):
     found = [(claim.claim, claim.holds, claim.values) for claim in review(results, {}).claims]
     assert found == [("High", "true", "top = 3"), ("Low", "false", "top = 3")]
     for idle in ("top", "1 < 2"):
-        with pytest.raises(InputError, match="is no condition"):
+        with pytest.raises(InputError, match="is not a condition"):
             review(run_study(f"{study}  Idle: {idle}"), {})
 
 

@@ -53,7 +53,7 @@ def test_importing_again_adds_what_is_new_and_loses_no_edit(run, tmp_path, publi
     study = tmp_path / "study.yaml"
     whole = study.read_text()
     study.write_text(whole.replace(HOURS, ""))
-    assert "column 'hours OLS (3)' agrees with no fit" in run("import", "stargazer.txt")
+    assert "column 'hours OLS (3)' matches none of" in run("import", "stargazer.txt")
     text = published.read_text()
     for old, new in (
         ("short/all/treat/se,", "long/all/treat/se,"),

@@ -130,7 +130,7 @@ def test_only_the_pages_asked_for_are_read(tmp_path):
     pdf = typeset(tmp_path / "paper.pdf", f"#{TYPST}#pagebreak(){PROSE}#pagebreak()#{TYPST}")
     assert [table.numbers[0].page for table in read_tables(pdf)] == [1, 3]
     assert [table.numbers[0].page for table in read_tables(pdf, [2, 3])] == [3]
-    with pytest.raises(InputError, match="has no page 4; its last is page 3"):
+    with pytest.raises(InputError, match="has no page 4; it ends at page 3"):
         read_tables(pdf, [4])
 
 
@@ -171,11 +171,11 @@ def test_a_pdf_without_text_or_with_too_many_pages_is_refused(tmp_path, pages, c
         ("t.pdf", b"<html>Not found</html>", "is not a PDF file"),
         ("t.xlsx", b"a,b", "is not an Excel workbook"),
         ("t.docx", b"a,b", "is not a .docx file"),
-        ("t.png", b"", "no kind that can be imported"),
+        ("t.png", b"", "type of file cannot be imported"),
         ("t.csv", "Age,–0.5".encode("cp1252"), "is not text in UTF-8"),
-        ("t.tex", rb"\begin{tabular}{ll} a & 1.5", "is never ended"),
+        ("t.tex", rb"\begin{tabular}{ll} a & 1.5", "has no matching"),
         ("t.html", b"", "has no table of numbers"),
-        ("t.csv", b"a,1.5,2.5\n" * 20_000, "is it a data file"),
+        ("t.csv", b"a,1.5,2.5\n" * 20_000, "if it is a data set"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -77,7 +77,7 @@ def models(importing):
 
 def test_each_command_gives_its_model_once(importing):
     report = importing(log := quietly(PANEL, *COMMANDS))
-    assert "no draft" not in report
+    assert "no model was drafted" not in report
     for (command, expected), draft in zip(
         COMMANDS.items(), models(importing).values(), strict=True
     ):
@@ -111,13 +111,13 @@ def test_lines_are_joined_and_macros_expanded(importing):
 def test_what_is_not_drafted_is_named(importing):
     refused = {
         "reg lsales x age": "the data lack lsales, age",
-        "reg sales x, vce(bootstrap)": "vce(bootstrap) is not understood",
+        "reg sales x, vce(bootstrap)": "vce(bootstrap) is not supported",
         "reg sales x, hascons": "the option 'hascons'",
         "svy: reg sales x": "the prefix 'svy'",
         "reg sales $controls": "the macro $controls",
         "reg sales `v'": "the macro `v'",
         "reg sales L.x": "time variable",
-        "reg sales x if year == 1900": "no row",
+        "reg sales x if year == 1900": "no observation",
         "reghdfe sales x, a(firm#c.year)": "slopes",
     }
     loop = ". local v x\n\n. foreach i in 1 2 {\n  2. local v w\n  3. qui reg sales z\n  4. }\n\n"
@@ -125,14 +125,14 @@ def test_what_is_not_drafted_is_named(importing):
     for command, cause in refused.items():
         assert any(command in line and cause in line for line in report.splitlines()), command
     assert "lsales, made by 'qui gen lsales = log(sales)' on line 8" in report
-    assert "'psmatch2' is not understood" in report
+    assert "'psmatch2' is not supported" in report
     assert not models(importing)
 
 
 def test_changes_to_the_data_are_reported_and_keep_models_apart(importing):
     fit = "reg sales x"
     report = importing(quietly(fit, "preserve", "drop if union", fit, "restore", "gen v = 1", fit))
-    assert "line 7: the data were changed before this, by 'qui drop if union' on line 5" in report
+    assert "changed before this line, by 'qui drop if union' on line 5" in report
     assert "line 13: the data were restored" in report
     assert list(models(importing)) == ["sales_1", "sales_2"]
     assert "# Not repeated here: 'qui drop if union'" in importing.study.read_text()
@@ -143,7 +143,7 @@ def test_each_model_takes_the_file_that_was_loaded(importing, firms):
     loads = ['use "${root}firms.dta", clear', "import delimited using C:\\d\\early.csv", "use late"]
     report = importing(quietly(*(command for load in loads for command in (load, "reg sales x"))))
     assert [one.get("data") for one in models(importing).values()] == [None, "data/raw/early.csv"]
-    assert "'late', which are not in data/raw" in report
+    assert "'late'; put that file in data/raw" in report
 
 
 @pytest.mark.parametrize(

@@ -108,5 +108,5 @@ def test_a_table_from_a_loop_is_paired_with_the_studys_own_model(importing, firm
         importing.study.read_text() + "models: {m: {formula: sales ~ x + w}}"
     )
     report = importing(output(loop, fit, rows, {"Number of obs": 240}))
-    assert "a loop is not interpreted" in report
+    assert "loops are not interpreted" in report
     assert "19 of 19 numbers paired\n" in report

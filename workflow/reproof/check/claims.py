@@ -16,7 +16,10 @@ def check_claims(study: Study, numbers: Numbers) -> list[Claim]:
         with study.at("claims", statement):
             tree, scope = parse(condition), KeyScope(every)
             if tree.kind != "operator" or tree.value not in CONDITIONS or not tree.names:
-                raise InputError(f"{quoted(condition)} is no condition on the study's numbers")
+                raise InputError(
+                    f"{quoted(condition)} is not a condition; compare one of the study's keys with "
+                    "something, as in `ols/all/x/p` < 0.05"
+                )
             holds = "true" if scope.single(condition) == 1 else "false"
         values = "; ".join(f"{key} = {value:.6g}" for key, value in scope.used.items())
         claims.append(Claim(study.name, statement, " ".join(condition.split()), holds, values))

@@ -38,7 +38,7 @@ SETTINGS = ("replications", "boot_draws")
 
 
 class Dependence:
-    """Answers for one study's keys. The perturbed results are shared between questions."""
+    """Tests the keys of one study, reusing the same perturbed results for all of them."""
 
     def __init__(self, results: Results) -> None:
         self.results = results
@@ -60,10 +60,8 @@ class PerturbedResults(Results):
     """A study's results with everything that comes from data or random draws changed."""
 
     def __init__(self, actual: Results, trial: int) -> None:
-        seed = actual.config.seed + 1 + trial
-        super().__init__(
-            actual.study, actual.project, actual.config.model_copy(update={"seed": seed})
-        )
+        config = actual.config.model_copy(update={"seed": actual.config.seed + 1 + trial})
+        super().__init__(actual.study, actual.project, config)
         self.actual = actual
         self.low, self.high, self.share_of_rows = TRIALS[trial]
         self._known: dict[str, float] = {}
@@ -140,21 +138,12 @@ class PerturbedResults(Results):
 
     def _perturbed_frame(self, frame: Frame, names: list[str]) -> Frame:
         """The frame with these columns, or those that they are derived from, perturbed."""
-        measured = frame.roots(names) - {
-            *frame.definitions,
-            *frame.faults,
-            frame.time,
-            frame.entity,
-        }
-        return frame.redrawn(
-            {
-                name: self._perturbed_column(name, frame.named(name))
-                for name in sorted(measured.intersection(frame.names))
-            }
-        )
+        fixed = {*frame.definitions, *frame.faults, frame.time, frame.entity}
+        measured = sorted(frame.roots(names).intersection(frame.names) - fixed)
+        return frame.redrawn({n: self._perturbed_column(n, frame.named(n)) for n in measured})
 
     def _perturbed_column(self, name: str, values: Any) -> Any:
-        """Text, dates and dummies stay. In trials that drop rows, so do whole-number codes."""
+        """Text, dates and dummies are unchanged. So are integer codes, in trials that drop rows."""
         if not isinstance(values, np.ndarray) or values.dtype.kind not in "fiu":
             return values
         known = values[np.isfinite(values)]
@@ -169,9 +158,8 @@ class PerturbedResults(Results):
         """What the script's computations return, by canonical key, when given these results."""
         if not self.study.computations:
             return {}
-        keys = map(canonical, self.actual.numbers)
-        inputs = {key: self._engine_number(key) for key in keys if key not in self._values}
         spellings = {canonical(key): key for key in self.actual.numbers}
+        inputs = {key: self._engine_number(key) for key in spellings if key not in self._values}
         found: dict[str, float] = {}
         for name in self.study.computations:
             self.numbers = Numbers({spellings[key]: v for key, v in (inputs | found).items()})

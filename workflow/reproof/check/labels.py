@@ -1,4 +1,4 @@
-"""A study's labels that name nothing, which is what a misspelled name under `labels` does."""
+"""Names under a study's `labels` that nothing uses, which are usually misspellings."""
 
 import json
 import re

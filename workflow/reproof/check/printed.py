@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 
 from reproof.data.readers.numerals import CURRENCY_SIGNS, DECIMAL, MINUS_SIGNS, plain, readings
 from reproof.errors import InputError, quoted
@@ -30,7 +31,7 @@ _PARTS = re.compile(
 
 @dataclass(frozen=True)
 class Printed:
-    """Brackets do not change the value: (0.56) is positive. 12.5% is the fraction 0.125."""
+    """A printed number. (0.56) is positive, whatever its brackets, and 12.5% is 0.125."""
 
     text: str
     digits: Decimal
@@ -65,15 +66,16 @@ class Printed:
     @property
     def interval(self) -> tuple[float, float]:
         """The least and the greatest value that would be printed so."""
-        low, high = self._limits()
+        low, high = self._limits
         return float(low), float(high)
 
     def admits(self, value: float) -> bool:
-        """Reasoned in decimals, so that 2.675 may have been printed as 2.67 or as 2.68."""
-        low, high = self._limits()
+        """Whether a value rounds to this number. A tie, such as 2.675, may round either way."""
+        low, high = self._limits
         exact = Fraction(repr(float(value))) if math.isfinite(value) else float(value)
         return low <= exact <= high
 
+    @cached_property
     def _limits(self) -> tuple[Fraction | float, Fraction | float]:
         middle = Fraction(self.digits)
         if self.bound:
@@ -105,5 +107,7 @@ def _decimal_mark(digits: str, marks: Mapping[str, DecimalMark]) -> DecimalMark:
     if signs[0] not in marks:
         other = "," if signs[0] == "." else "."
         either = f"{digits.replace(signs[0], '')} or {digits.replace(signs[0], other)}"
-        raise InputError(f"{quoted(digits)} may hold thousands or decimals; write {either}")
+        raise InputError(
+            f"the mark in {quoted(digits)} could separate thousands or decimals; write {either}"
+        )
     return marks[signs[0]]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from reproof.check.printed import POINTS, Printed, digits_of
 from reproof.check.reasons import NOT_ACCEPTED, why_no_reason
@@ -23,7 +24,7 @@ COLUMNS = (
 )
 # R writes NA for an empty cell. In other columns, NA may be a label.
 NA_IS_EMPTY = ("key", "draws", "explained_by", "page", "stars", "stars_from")
-# What follows the comma is no year, which may well be a source.
+# A number split at its comma, unless the second part is a year, which may well be a source.
 SPLIT_NUMBER = re.compile(r"\W*[0-9]+,(?!(19|20)[0-9]{2}$)[0-9][0-9.]*\W*")
 WHOLE_NUMBER = re.compile(rf"([1-9][0-9]{{0,2}}(?:[,.{SPACERS}]?[0-9]{{3}}){{0,4}})(?:[.,]0)?")
 
@@ -85,12 +86,12 @@ def read_published(path: Path) -> list[PublishedValue]:
     return values
 
 
-def _name(cell: str) -> str:
+def column_name(cell: str) -> str:
     return tidy(cell).lower().replace(" ", "_")
 
 
 def _names(header: Row) -> list[str]:
-    names = [_name(cell) for cell in header.cells]
+    names = [column_name(cell) for cell in header.cells]
     for name in filter(None, names):
         if name not in COLUMNS:
             raise unknown("column", name, COLUMNS)
@@ -104,7 +105,7 @@ def _names(header: Row) -> list[str]:
 
 def _is_aside(row: Row, names: list[str]) -> bool:
     """A comment, or the header again where two files were joined."""
-    return row.cells[0].startswith("#") or [_name(cell) for cell in row.cells] == names
+    return row.cells[0].startswith("#") or [column_name(cell) for cell in row.cells] == names
 
 
 def _record(names: list[str], row: Row) -> dict[str, str]:
@@ -140,20 +141,22 @@ def _spills(file: TextFile, names: list[str], rows: list[Row]) -> dict[int, str]
 
 
 def _decimal_marks(printed: list[str], separator: str) -> Mapping[str, DecimalMark]:
-    """Between commas, 1,388 is a thousand unless other values have decimal commas."""
+    """In a comma-separated file, "1,388" is 1388 unless other values have decimal commas."""
     marks = settled_marks(map(digits_of, printed), points_are_usual=True)
     return POINTS if separator == "," and "." in marks else marks
 
 
 def _refuse_split_cells(record: dict[str, str], names: list[str]) -> None:
-    """Without quotes, 0,56 would be a 0 from the source 56, and match anything up to 0.5."""
+    """Unquoted, 0,56 would be read as the number 0 and the source 56, and match anything small."""
     if record["key"].count("(") > record["key"].count(")"):
-        raise InputError(f"the key {quoted(record['key'])} ends at a comma; put quotes around it")
+        raise InputError(
+            f"the key {quoted(record['key'])} is cut off at a comma; put quotes around it"
+        )
     following = [*names, ""][names.index("printed") + 1]
     whole = f"{record['printed']},{record.get(following, '')}"
     if following not in ("draws", *PLACE, "stars") and SPLIT_NUMBER.fullmatch(whole):
-        advice = f"put quotes around it or, if the {following} is a page, say so"
-        raise InputError(f"{quoted(whole)} is split at its comma; {advice}")
+        advice = "put quotes around it or, if the second part is a page, write 'p.' before it"
+        raise InputError(f"{quoted(whole)} is read as two cells because of its comma; {advice}")
 
 
 def _value(
@@ -173,24 +176,10 @@ def _value(
             f"{quoted(spill)} starts with a space, so an unquoted comma seems to have pushed text "
             "into `accepted`; put quotes around the text that holds the comma, or remove the space"
         )
-    return PublishedValue(
-        key=record["key"],
-        printed=printed,
-        source=record["source"],
-        note=record["note"],
-        draws=_draws(record["draws"]),
-        explained_by=record["explained_by"],
-        accepted="" if not_accepted else accepted,
-        line=line,
-        table=record["table"],
-        row=record["row"],
-        column=record["column"],
-        page=record["page"],
-        stars=levels,
-        stars_from=record["stars_from"],
-        position=record["position"],
-        not_accepted=not_accepted,
-    )
+    parsed = {"printed": printed, "stars": levels, "draws": _draws(record["draws"])}
+    fields: dict[str, Any] = {name: record[name] for name in COLUMNS} | parsed
+    fields["accepted"] = "" if not_accepted else accepted
+    return PublishedValue(**fields, line=line, not_accepted=not_accepted)
 
 
 def _draws(text: str) -> int | None:

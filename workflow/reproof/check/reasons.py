@@ -33,7 +33,7 @@ PLACE_IN_A_SOURCE = re.compile(
 
 
 def why_no_reason(text: str) -> str:
-    """Why this text under `accepted` accepts nothing; empty if it is a reason."""
+    """Why this text under `accepted` does not count as a reason; empty if it does."""
     letters = "".join(filter(str.isalpha, text.casefold()))
     is_placeholder = (
         not letters
@@ -42,4 +42,5 @@ def why_no_reason(text: str) -> str:
         or SPREADSHEET_ERROR.fullmatch(text)
         or PLACE_IN_A_SOURCE.fullmatch(text)
     )
-    return f"{quoted(text)} under `accepted` is not a reason" if is_placeholder else ""
+    advice = "say in words why the number differs"
+    return f"{quoted(text)} under `accepted` is not a reason; {advice}" if is_placeholder else ""

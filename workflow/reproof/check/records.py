@@ -129,7 +129,7 @@ class Hint(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """Something that is named, but does not fail the check: one row of remarks.csv."""
+    """A warning that does not fail the check: one row of remarks.csv."""
 
     study: str
     remark: str

@@ -1,5 +1,6 @@
 """All the checks of one study."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -50,7 +51,7 @@ def _hints(
     checks = [one._replace(verdict="exact") if one.has_wrong_stars else one for one in checks]
     models = {*map(canonical, results.study.fitted_models), "summary"}
     mismatched = (canonical(check.key) for check in checks if check.verdict == "mismatch")
-    if not any(key.partition("/")[0] in models for key in mismatched):
+    if not any(re.split("[/:]", key)[0] in models for key in mismatched):
         return []
     from reproof.check.hints.diagnosis import diagnose
 
@@ -63,4 +64,7 @@ def _remarks(results: Results, judge: Judge) -> Iterator[str]:
         yield f"nothing uses the label for {quoted(name)}{advice}"
     starred = (value for value in judge.published if value.key and value.printed.stars)
     if keys := [value.key for value in starred if not judge.p_value_key(value)]:
-        yield f"the stars on {listed(keys)} are not checked; name a p-value under `stars_from`"
+        yield (
+            f"the stars on {listed(keys)} are not checked, as there is no p-value to compare them "
+            "with; name one under `stars_from`"
+        )

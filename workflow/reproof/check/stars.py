@@ -1,7 +1,7 @@
 """Significance stars: which p-value they follow, and which p-values they allow."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container
 
 from reproof.errors import InputError, quoted
 
@@ -9,7 +9,7 @@ Levels = tuple[float, ...]
 """The p-value below which a source prints one star, two stars, and so on."""
 
 # The usual legends are 10, 5 and 1%; 5, 1 and 0.1%; 5 and 1%; and a single star at 10 or 5%. All
-# agree that stars need a p-value below these, and on nothing else: a source may print no stars.
+# imply that one, two and three stars need a p-value below these. A lack of stars implies nothing.
 LOOSEST_LEVELS: Levels = (0.1, 0.05, 0.01)
 _LEVEL = re.compile(r"([0-9]*[.,]?[0-9]+(?:e-[0-9]+)?) ?(%?)", re.IGNORECASE)
 
@@ -49,11 +49,9 @@ def describe_wrong_stars(stars: int, levels: Levels, p_key: str, p: float) -> st
     found = f"{p_key} is {p:.4g}"
     if levels:
         earned = "*" * sum(p < level for level in levels) or "no star"
-        return f"{found}, which earns {earned} at the levels {_written(levels)}"
-    return (
-        f"{found}, and no usual legend gives {'*' * stars} above {allowed_p_values(stars, ())[1]}"
-    )
+        return f"{found}, which earns {earned} at the levels {written_levels(levels)}"
+    return f"{found}, but {'*' * stars} needs a p-value of at most {allowed_p_values(stars, ())[1]}"
 
 
-def _written(levels: Sequence[float]) -> str:
+def written_levels(levels: Levels) -> str:
     return " ".join(f"{level:g}" for level in levels)

@@ -1,4 +1,4 @@
-"""What a person is told of the checks, at the end of a run and when `check` fails."""
+"""The report on the checks that is printed at the end of a run and when `check` fails."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -65,7 +65,7 @@ class Findings:
         return lines
 
     def remarks(self) -> list[str]:
-        """What is only named, and never fails the check, such as a label that nothing uses."""
+        """Warnings that never fail the check, such as a label that nothing uses."""
         return [f"{one.study}: {one.remark}" for one in self.remarked]
 
     def explanation(self) -> list[str]:
@@ -82,15 +82,17 @@ class Findings:
             own.sort(key=lambda check: not check.key.endswith("/n"))
             lines += [hint.sentence, *hint.remedy, *(f"  {check.discrepancy}" for check in own)]
         if left := [check for checks in by_fit.values() for check in checks]:
-            lines += ["These belong to no fit, so there is no convention to try:"]
+            lines += [
+                "These numbers do not come from a fitted model, so there are no hints for them:"
+            ]
         lines += [f"  {check.discrepancy}" for check in left]
         if starred := [check for check in mismatches if check.has_wrong_stars]:
-            lines += ["These match but for their stars. `stars_from` can name another p-value:"]
+            lines += ["Only the stars of these differ. `stars_from` can name another p-value:"]
             lines += [f"  {check.discrepancy}" for check in starred]
         if any(check.fails for check in self.checks):
             lines.append(
-                "Correct the study, name a computation under `explained_by`, or give a reason "
-                "under `accepted` in the published file."
+                "For each mismatch, correct the study; or, in the published file, name the result "
+                "that gives the printed number under `explained_by`, or a reason under `accepted`."
             )
         return lines
 

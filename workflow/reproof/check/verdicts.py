@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import NamedTuple
 
-from reproof.check.published import PublishedValue
+from reproof.check.published import PLACE, PublishedValue
 from reproof.check.records import VERDICTS, WRONG_STARS, Check
 from reproof.check.stars import allowed_p_values, describe_wrong_stars, own_p_value
 from reproof.errors import InputError, located, quoted
@@ -20,7 +20,7 @@ IsConstant = Callable[[str, float], bool]
 
 
 class Verdict(NamedTuple):
-    """What one computed number earns against a printed one."""
+    """The result of comparing a computed number with a printed one."""
 
     name: str
     band: Band | None = None
@@ -54,7 +54,7 @@ class Judge:
         if other.name == "mismatch":
             if other.problem and not own.problem:
                 return own._replace(
-                    problem=f"the explanation gives the number, but {other.problem}"
+                    problem=f"`explained_by` gives this number, but {other.problem}"
                 )
             return own
         low, high = value.printed.interval
@@ -73,7 +73,9 @@ class Judge:
         is_exact, p_key = value.printed.admits(self.numbers[key]), self.p_value_key(value, key)
         # `draws` may be meant for the p-value alone, as when only the test was bootstrapped.
         if value.draws and not any(map(self._has_monte_carlo_error, (key, value.stars_from))):
-            raise InputError(f"`draws` is given, but {quoted(key)} has no Monte Carlo error")
+            raise InputError(
+                f"{quoted(key)} has no Monte Carlo error, so `draws` cannot apply; empty it"
+            )
         number = self._compare(key, is_exact, value.printed.interval, value.draws)
         stars = self._stars(value, p_key) if p_key else Verdict("exact")
         if number.name == "mismatch" or VERDICTS.index(stars.name) <= VERDICTS.index(number.name):
@@ -180,16 +182,10 @@ def _check(study: str, value: PublishedValue, judge: Judge) -> Check:
         printed=value.printed.text,
         computed=written(judge.numbers[value.key]) if value.key else "",
         verdict=verdict,
-        source=value.source,
-        note=value.note,
         explained_by=other,
         explanation=written(judge.numbers[other]) if other else "",
-        accepted=value.accepted,
         low=written(band[0]) if band else "",
         high=written(band[1]) if band else "",
-        table=value.table,
-        row=value.row,
-        column=value.column,
-        page=value.page,
         problem="; ".join(filter(None, problems)),
+        **{name: getattr(value, name) for name in ("source", "note", "accepted", *PLACE)},
     )

@@ -67,7 +67,7 @@ def _pages(text: str) -> list[int]:
 
 
 def run(arguments: Namespace) -> None:
-    from reproof.importers.importing import import_tables, read_sources
+    from reproof.importers.importing import NO_MODEL, import_tables, read_sources
     from reproof.importers.merge import as_csv, merged, write_published
     from reproof.importers.sources import keep_source, refuse_other_version
     from reproof.importers.stata.importing import draft_models, import_results, read_logs
@@ -87,7 +87,7 @@ def run(arguments: Namespace) -> None:
     imported += import_tables(tables, results, arguments.fit)
     rows = [row for table in imported for row in table.rows]
     report = [line for table in imported for line in table.report]
-    if any("no fit" in line or "no column" in line for line in report):
+    if any(NO_MODEL in line for line in report):
         report.append(NAMING_ADVICE)
     if arguments.print:
         print(*report, *(drafts.preview() if drafts else ()), sep="\n", file=sys.stderr)

@@ -15,6 +15,7 @@ from reproof.importers.table import PrintedTable
 from reproof.importers.vocabulary import plain_label
 from reproof.results import Results
 
+NO_MODEL = "matches none of the study's models"
 _OWN_FEATURES = {"formula", "extends", "samples", "derived", "tests", "effects", "predictions"}
 
 
@@ -32,17 +33,15 @@ class Imported(NamedTuple):
     report: list[str]
 
 
-def distinct_sources(paths: Sequence[Path]) -> list[Path]:
-    """Each source once. Rows name their source by its file's name alone."""
-    paths = list({path.resolve(): path for path in paths}.values())
+def distinct_sources(sources: Sequence[Path]) -> list[Path]:
+    """The sources without repeats. Their file names must differ, since rows record only those."""
+    paths = list({path.resolve(): path for path in sources}.values())
     if twins := [name for name, count in Counter(p.name for p in paths).items() if count > 1]:
         raise InputError(f"two sources are called {quoted(twins[0])}; rename one")
-    return list(paths)
+    return paths
 
 
 def read_sources(paths: Sequence[Path], pages: Sequence[int] | None) -> list[SourceTable]:
-    """The tables of all the sources."""
-    paths = distinct_sources(paths)
     return [SourceTable(path, table) for path in paths for table in read_tables(path, pages)]
 
 
@@ -83,7 +82,9 @@ def _named_fit(text: str, tables: list[PrintedTable], results: Results) -> tuple
     place, _, fit = text.partition("=")
     name, _, column = place.rpartition(":")
     if not column or not fit:
-        raise InputError(f"--fit takes [TABLE:]COLUMN=MODEL[/SAMPLE], not {quoted(text)}")
+        raise InputError(
+            f"--fit takes [TABLE:]COLUMN=MODEL[/SAMPLE], as in 2:3=iv, not {quoted(text)}"
+        )
     wanted = {plain_label(name), plain_label(f"Table {name}")}
     chosen = [
         at for at, table in enumerate(tables) if not name or plain_label(table.name) in wanted
@@ -92,7 +93,9 @@ def _named_fit(text: str, tables: list[PrintedTable], results: Results) -> tuple
         raise unknown("table", name, (table.name for table in tables))
     if len(chosen) > 1:
         names = listed(tables[at].name for at in chosen)
-        raise InputError(f"--fit {text} could mean any of {names}; write TABLE:{column}={fit}")
+        raise InputError(
+            f"--fit {text} could mean any of {names}; name the table, as in 2:{column}={fit}"
+        )
     model, _, sample = fit.strip().partition("/")
     estimate = results.estimate(model, sample or None)
     return chosen[0], _column(tables[chosen[0]], column), f"{model}/{estimate.sample}"
@@ -117,25 +120,30 @@ def _column_word(table: PrintedTable, column: int) -> str:
     return next((found[1] for found in numbers if found), str(column + 1))
 
 
+def differing(table: PrintedTable, keys: list[str], results: Results) -> list[bool]:
+    """For each number, whether it has a key and disagrees with the computed value."""
+    pairs = zip(table.numbers, keys, strict=True)
+    return [bool(key) and not number.printed.admits(results.numbers[key]) for number, key in pairs]
+
+
+def pairing_summary(keys: list[str], differs: list[bool]) -> str:
+    line = f"{sum(map(bool, keys)):,} of {len(keys):,} numbers paired"
+    return f"{line}, of which {sum(differs):,} differ from ours" if any(differs) else line
+
+
 def _report(table: PrintedTable, keys: list[str], results: Results) -> list[str]:
     """A line for the table, and one for each column that has no key or mostly disagrees."""
-    differs = [
-        bool(key) and not number.printed.admits(results.numbers[key])
-        for number, key in zip(table.numbers, keys, strict=True)
-    ]
-    paired, page = sum(map(bool, keys)), table.numbers[0].page
+    differs, page = differing(table, keys, results), table.numbers[0].page
     title = table.name if not page or "page" in table.name else f"{table.name}, page {page}"
-    line = f"{title}: {paired:,} of {len(keys):,} numbers paired"
-    if not paired:
-        line += "; no column agrees with a fit of this study"
-    lines = [f"{line}, of which {sum(differs):,} differ from ours" if any(differs) else line]
+    nothing = "" if any(keys) else f"; the table {NO_MODEL}"
+    lines = [f"{title}: {pairing_summary(keys, differs)}{nothing}"]
     if table.unread:
-        lines.append(f"  left out, as they could not be read: {listed(table.unread)}")
-    for column in range(len(table.columns)) if paired else ():
+        lines.append(f"  these cells could not be read, and were left out: {listed(table.unread)}")
+    for column in range(len(table.columns)) if any(keys) else ():
         inside = [at for at, number in enumerate(table.numbers) if number.column == column]
         name, count = quoted(table.column_name(column)), sum(differs[at] for at in inside)
         if not any(keys[at] for at in inside):
-            lines.append(f"  column {name} agrees with no fit")
+            lines.append(f"  column {name} {NO_MODEL}")
         elif 2 * count >= len(inside) > 2:
             lines.append(f"  column {name} differs in {count} of its {len(inside)} numbers")
     return lines

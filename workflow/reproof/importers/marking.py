@@ -35,7 +35,7 @@ LEGEND_SIZE, LEGEND_STEP, LEGEND_INSET = 7, 66, 12
 
 
 class Style(NamedTuple):
-    """A tint and the colour of its outlines, as red, green and blue, and those outlines."""
+    """How one verdict is drawn. The colours of the fill and of the outlines are RGB."""
 
     tint: tuple[float, float, float]
     ink: tuple[float, float, float]
@@ -63,7 +63,9 @@ def write_marked(source: Path, marks: Iterable[tuple[Position, Check]], target: 
     try:
         writer = PdfWriter(clone_from=PdfReader(source))
         if (last := max(by_page, default=0)) > len(writer.pages):
-            raise InputError(f"has no page {last}, where a number is said to stand", source)
+            raise InputError(
+                f"has no page {last}, but a `position` in the published file names it", source
+            )
         for number, found in sorted(by_page.items()):
             page = writer.pages[number - 1]
             for box, check in found:
@@ -78,7 +80,7 @@ def write_marked(source: Path, marks: Iterable[tuple[Position, Check]], target: 
 
 def _note(check: Check) -> str:
     if not check.key:
-        return f"unchecked: {check.printed} has no key"
+        return f"unchecked: {check.printed} was not matched to a result of the study"
     lines = [
         f"{check.verdict}: printed {check.printed}, computed {float(check.computed):.6g}",
         check.key,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reproof.check.printed import Printed
-from reproof.check.published import PLACE, PublishedValue, read_published
+from reproof.check.published import PLACE, PublishedValue, column_name, read_published
 from reproof.data.readers.rows import TextFile
 from reproof.errors import InputError
 from reproof.importers.rows import COLUMNS, NO_KEY, Record
@@ -33,13 +33,13 @@ def as_csv(rows: list[Record]) -> str:
 
 
 def merged(path: Path, rows: list[Record]) -> Merged:
-    """The published file with the rows that it lacks, and with the gaps in the others filled."""
+    """The published file with the new rows added, and missing keys and places filled in."""
     if not path.exists():
         return Merged(as_csv(rows), len(rows), 0)
     values = read_published(path)
     file = TextFile.open(path)
     lines = dict(_lines(path, file.separator))
-    names = ["_".join(cell.lower().split()) for cell in file.header.cells]
+    names = list(map(column_name, file.header.cells))
     missing = [name for name in _used_columns(rows) if name not in names]
     names += missing
     matched, new = _matched(values, rows)
@@ -70,7 +70,7 @@ def merged(path: Path, rows: list[Record]) -> Merged:
 
 
 def write_published(path: Path, text: str) -> None:
-    """Replace the file in one step, and only by one that can be read."""
+    """Replace the file atomically, once the new text is known to be valid."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}")
     try:
@@ -78,7 +78,9 @@ def write_published(path: Path, text: str) -> None:
         read_published(draft)
         draft.replace(path)
     except InputError as error:
-        raise InputError(f"cannot take the imported rows: {error.cause}", path) from None
+        raise InputError(
+            f"was left unchanged, as the new rows would make it invalid: {error.cause}", path
+        ) from None
     finally:
         draft.unlink(missing_ok=True)
 

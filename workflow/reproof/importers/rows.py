@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from reproof.check.stars import allowed_p_values, own_p_value
+from reproof.check.stars import allowed_p_values, own_p_value, written_levels
 from reproof.importers.sources import Position
 from reproof.importers.table import PrintedNumber, PrintedTable
 
@@ -13,7 +13,7 @@ COLUMNS = (
     *("stars", "stars_from", "note", "position"),
 )
 NO_KEY = "no key found"
-"""The note that lets a later import fill in the key. A key that the user has cleared stays so."""
+"""A later import fills in a key only where this note is, and so not one that the user cleared."""
 
 
 def published_rows(
@@ -22,7 +22,7 @@ def published_rows(
     """One row for each number, with those of a cell together."""
     names = _row_names(table)
     most_stars = max(number.printed.stars for number in table.numbers)
-    # R prints a legend for stars that stand apart from the numbers.
+    # R prints a legend too, but its stars are in a column of their own, which is not read.
     levels = table.stars if 0 < most_stars <= len(table.stars) else ()
     followed = _stars_from(table, keys, numbers) if levels else {}
     rows = []
@@ -32,7 +32,7 @@ def published_rows(
             *(keys[at], number.printed.text, source),
             *(table.name, names[number.row], table.column_name(number.column)),
             str(number.page or ""),
-            " ".join(f"{level:g}" for level in levels),
+            written_levels(levels),
             followed.get(at, ""),
             "" if keys[at] else NO_KEY,
             str(position or ""),

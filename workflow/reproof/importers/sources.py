@@ -36,8 +36,8 @@ class Position(NamedTuple):
             r"([^/\\]+) ([1-9][0-9]{0,5})((?: -?[0-9]{1,6}(?:\.[0-9]+)?){4})", text
         )
         if not found:
-            advice = "leave it as `reproof import` wrote it, or empty"
-            raise InputError(f"{quoted(text)} is not a `position` in a PDF file; {advice}")
+            advice = "restore what `reproof import` wrote there, or empty the cell"
+            raise InputError(f"{quoted(text)} under `position` is not a place in a PDF; {advice}")
         return cls(found[1], int(found[2]), Box(*map(float, found[3].split())))
 
 
@@ -71,7 +71,7 @@ def mark_sources(project: Project, study: str, checks: list[Check], folder: Path
     for source in filter(Path.is_file, sources_named(project, study)):
         provenance = load_provenance(source)
         if provenance and provenance.sha256 and provenance.sha256.lower() != checksum(source):
-            cause = "is not the file that was imported, so the marks would miss their numbers"
+            cause = "is not the file that was imported, so the marks would be in the wrong places"
             raise InputError(f"{cause}; restore that file, or remove this one", source)
         own = [(at, check) for at, check in marks if at and at.file == source.name]
         write_marked(source, own, folder / source.name)

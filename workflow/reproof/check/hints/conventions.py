@@ -37,7 +37,7 @@ def refitting_changes(fit: PrintedFit) -> Iterator[Change]:
     candidates += [*_switches(fit), *_programs(fit)]
     if fit.has_wrong_size or not are_right:
         candidates += _weights(fit)
-    seen = [_substance(fit.model)]
+    seen = [_effective_settings(fit.model)]
     for keys in candidates:
         try:
             # As the study file would be read, so that the edit is sure to be accepted.
@@ -45,19 +45,18 @@ def refitting_changes(fit: PrintedFit) -> Iterator[Change]:
             type(fit.model).model_validate(inherit(own, keys))
         except ValidationError:
             continue
-        if (substance := _substance(fit.model.changed(**keys))) not in seen:
-            seen.append(substance)
+        if (settings := _effective_settings(fit.model.changed(**keys))) not in seen:
+            seen.append(settings)
             lines = [f"`{yaml_line({key: value})}`" for key, value in keys.items() if value]
             phrase = f"with {' and '.join(lines)}" if lines else "without weights"
             yield Change(phrase, Edit(model=keys), partial(fit.refitted, keys))
     for sample in _samples(fit) if fit.has_wrong_size or not are_right else ():
-        yield Change(
-            f"on the sample `{sample}`", Edit(sample=sample), partial(fit.refitted, {}, sample)
-        )
+        refit = partial(fit.refitted, {}, sample)
+        yield Change(f"on the sample `{sample}`", Edit(sample=sample), refit)
 
 
-def _substance(model: Any) -> tuple[Any, ...]:
-    """What decides a model's numbers, among the keys that are tried."""
+def _effective_settings(model: Any) -> tuple[Any, ...]:
+    """The settings that decide a model's numbers, so that equivalent changes are tried once."""
     options = model.vcov, model.lags, model.cluster, model.weights, model.frequency
     # These two commands print statistics of their own.
     return *options, model.conventions, model.program in ("xtreg", "ivreg2") and model.program

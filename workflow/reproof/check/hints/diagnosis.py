@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from reproof.check.hints.edits import Remedy, remedy, written_name
-from reproof.check.hints.evidence import Evidence, Trial
+from reproof.check.hints.edits import remedy, written_name
 from reproof.check.hints.fits import Cell, Change, PrintedFit
 from reproof.check.hints.percentiles import percentile_hints
+from reproof.check.hints.search import Search, Trial
 from reproof.check.published import PublishedValue
 from reproof.check.records import Check, Hint
 from reproof.check.verdicts import Band
@@ -40,29 +40,30 @@ def diagnose(
     """
     cells = _cells(results, published, checks, bands)
     printed = [
-        PrintedFit(results, name, model, sample, own)
-        for name, model in results.study.fitted_models.items()
-        for sample in model.samples
+        PrintedFit(results, name, sample, own)
+        for name, sample in results.estimates
         if (own := cells.get(canonical(f"{name}/{sample}")))
     ]
     fits = sorted((fit for fit in printed if fit.mismatched), key=lambda f: not f.has_wrong_size)
-    evidence, relatives = Evidence(fits), _Relatives(printed)
-    suspects, hints = _suspect_variables(printed), []
+    search, suspects, hints = Search(fits), _suspect_variables(printed), []
+    breaks_others: dict[tuple[str, str], bool] = {}
     for at, fit in enumerate(fits):
-        best, edit, sentences = evidence.best[at], Remedy(), _sizes(fit)
-        if best and evidence.is_trusted(at):
+        best, edit, sentences = search.best[at], ("", ""), _sizes(fit)
+        if best and search.is_trusted(at):
             sentences.append(f"{_subject(best.fixed, len(fit.mismatched))} {best.phrase}.")
-            if others := evidence.shared[best.phrase] - 1:
+            if others := search.shared[best.phrase] - 1:
                 sentences.append(f"That also helps {others:,} other fit{'s' * (others > 1)}.")
-            edit = remedy(fit, best.edit, best.fixed, relatives.would_break(best, evidence))
+            if (change := (written_name(fit), best.phrase)) not in breaks_others:
+                breaks_others[change] = _breaks_other_fits(best, printed, search)
+            edit = remedy(fit, best.edit, best.fixed, breaks_others[change])
         elif best and best.is_complete:
             sentences.append(
-                f"Nothing would differ {best.phrase}, but with so few digits printed that may be "
-                "chance."
+                f"All the numbers would match {best.phrase}, but so few digits are printed that "
+                "this may be chance."
             )
         else:
-            sentences += _without_hint(fit, evidence.is_searched[at], suspects)
-        tried = str(len(evidence.trials[at]))
+            sentences += _without_hint(fit, search.is_searched[at], suspects)
+        tried = str(len(search.trials[at]))
         hints.append(
             Hint(results.study.name, fit.name, fit.sample, " ".join(sentences), tried, *edit)
         )
@@ -87,38 +88,26 @@ def _cells(
     return cells
 
 
-class _Relatives:
-    """Finds out whether an edit of a model would spoil other fits that take their keys from it."""
+def _breaks_other_fits(trial: Trial, fits: list[PrintedFit], search: Search) -> bool:
+    """Whether an edit of a model would spoil another fit that shares or inherits its keys."""
+    if not (keys := trial.edit.model):
+        return False
+    done = {one.fit: one for each in search.trials if (one := each.get(trial.phrase))}
+    # Two hints must not ask for different things in one place.
+    other_edits = {one.fit: one.edit.model for one in search.best if one and one.is_complete}
 
-    def __init__(self, fits: list[PrintedFit]) -> None:
-        self.fits = fits
-        self.found: dict[tuple[str, str], bool] = {}
+    def breaks(fit: PrintedFit) -> bool:
+        if other_edits.get(fit, keys) not in (keys, {}):
+            return True
+        change = Change(trial.phrase, trial.edit, partial(fit.refitted, keys))
+        try:
+            tried = done.get(fit) or Trial.of(fit, change)
+        except ValueError:  # The keys do not suit a model that inherits them.
+            tried = None
+        fit.release()
+        return not tried or tried.breaks
 
-    def would_break(self, trial: Trial, evidence: Evidence) -> bool:
-        name, keys = written_name(trial.fit), trial.edit.model
-        if keys and (name, trial.phrase) not in self.found:
-            done = {
-                id(t[trial.phrase].fit): t[trial.phrase]
-                for t in evidence.trials
-                if trial.phrase in t
-            }
-            # Two hints must not ask for different things in one place.
-            other_edits = {id(t.fit): t.edit.model for t in evidence.best if t and t.is_complete}
-
-            def breaks(fit: PrintedFit) -> bool:
-                if other_edits.get(id(fit), keys) not in (keys, {}):
-                    return True
-                change = Change(trial.phrase, trial.edit, partial(fit.refitted, keys))
-                try:
-                    tried = done.get(id(fit)) or Trial.of(fit, change)
-                except ValueError:  # The keys do not suit a model that inherits them.
-                    tried = None
-                fit.release()
-                return not tried or tried.breaks
-
-            heirs = (fit for fit in self.fits if _inherits(fit, trial.fit, set(keys)))
-            self.found[name, trial.phrase] = any(map(breaks, heirs))
-        return self.found.get((name, trial.phrase), False)
+    return any(breaks(fit) for fit in fits if _inherits(fit, trial.fit, set(keys)))
 
 
 def _inherits(fit: PrintedFit, parent: PrintedFit, keys: set[str]) -> bool:
@@ -145,20 +134,18 @@ def _sizes(fit: PrintedFit) -> list[str]:
 
 def _without_hint(fit: PrintedFit, is_searched: bool, suspects: list[str]) -> list[str]:
     """What can still be said where no change helps."""
-    sentences = ["No single change of convention accounts for the mismatches."]
+    sentences = ["No single change of standard errors, weights or sample explains the mismatches."]
     if not is_searched:
-        sentences = [
-            "So many fits differ that this one was refitted only in ways that helped others."
-        ]
+        sentences = ["As so many models differ, only the changes that helped others were tried."]
     if fit.has_wrong_size:
         dropped = ", ".join(f"{n:,} for {why}" for why, n in fit.estimate.dropped.items())
         rows = f" (rows dropped: {dropped})" if dropped else ""
-        sentences.append(f"Find the source's sample first{rows}.")
-    elif fit.wrong_coefficients and len(fit.mismatched) > 1:
-        advice = (
-            "The coefficients differ, so compare the variables and the formula with the source's"
+        sentences.append(
+            f"Match the source's sample first, since every number depends on it{rows}."
         )
-        where = f"; only the fits that differ use {listed(suspects)}" if suspects else ""
+    elif fit.wrong_coefficients and len(fit.mismatched) > 1:
+        advice = "The coefficients differ, so compare your variables and formula with the source's"
+        where = f"; only the models that differ use {listed(suspects)}" if suspects else ""
         sentences.append(f"{advice}{where}.")
     return sentences
 

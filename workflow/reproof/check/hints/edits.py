@@ -1,19 +1,12 @@
 """The line of YAML, and the edit of the published file, that apply a hint."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from reproof.check.hints.fits import Cell, Edit, PrintedFit
 from reproof.spec.model import COVARIANCE_KEYS
-
-
-class Remedy(NamedTuple):
-    """An edit as `Hint` records it."""
-
-    yaml: str = ""
-    published: str = ""
 
 
 def yaml_line(content: dict[str, Any]) -> str:
@@ -29,20 +22,25 @@ def written_name(fit: PrintedFit) -> str:
     return declared.partition("@")[0] if fit.results.study.choices(declared) else declared
 
 
-def remedy(fit: PrintedFit, edit: Edit, fixed: list[Cell], needs_own_model: bool) -> Remedy:
-    """`needs_own_model` says that other fits share the model's keys, and must keep them."""
+def remedy(
+    fit: PrintedFit, edit: Edit, fixed: list[Cell], needs_own_model: bool
+) -> tuple[str, str]:
+    """The line for the study file, and the edit of the published file. Either may be empty.
+
+    `needs_own_model` says that other fits share the model's keys, and must keep them.
+    """
     study, keys = fit.results.study, [cell.key for cell in fixed]
     if edit.renamed:
-        return Remedy("", "; ".join(_moved(fit.prefix + key, edit.renamed[key]) for key in keys))
+        return "", "; ".join(_moved(fit.prefix + key, edit.renamed[key]) for key in keys)
     if edit.explained:
         names = {key: re.sub(r"\W+", "_", f"{fit.prefix}{key}_as_printed") for key in keys}
-        rows = (f"give {fit.prefix}{key} the explained_by {name}" for key, name in names.items())
+        rows = (f"set explained_by of {fit.prefix}{key} to {name}" for key, name in names.items())
         values = {name: edit.explained[key] for key, name in names.items()}
-        return Remedy(yaml_line({"values": values}), "; ".join(rows))
+        return yaml_line({"values": values}), "; ".join(rows)
     if edit.sample:
         samples = {written_name(fit): {"samples": [*fit.model.samples, edit.sample]}}
         line = "" if edit.sample in fit.model.samples else yaml_line({"models": samples})
-        return Remedy(line, _moved(fit.prefix, f"{fit.name}/{edit.sample}/"))
+        return line, _moved(fit.prefix, f"{fit.name}/{edit.sample}/")
     if needs_own_model:
         declared = study.declared_name(fit.name)
         name = re.sub(r"\W+", "_", f"{fit.name}_{fit.sample}")
@@ -50,11 +48,11 @@ def remedy(fit: PrintedFit, edit: Edit, fixed: list[Cell], needs_own_model: bool
             name += "_"
         model = {"extends": declared, "samples": fit.sample} | edit.model
         new = f"{name}{fit.name.removeprefix(declared)}/{fit.sample}/"
-        return Remedy(yaml_line({"models": {name: model}}), _moved(fit.prefix, new))
+        return yaml_line({"models": {name: model}}), _moved(fit.prefix, new)
     # Only `extends` lets one covariance replace another. Beside it, the other must be emptied.
     replaced = COVARIANCE_KEYS if edit.model.keys() & {"vcov", "cluster"} else ()
     emptied = [key for key in replaced if key in fit.model.model_fields_set - edit.model.keys()]
-    return Remedy(yaml_line({"models": {written_name(fit): edit.model | dict.fromkeys(emptied)}}))
+    return yaml_line({"models": {written_name(fit): edit.model | dict.fromkeys(emptied)}}), ""
 
 
 def _moved(old: str, new: str) -> str:

@@ -12,7 +12,7 @@ from reproof.check.verdicts import Band
 from reproof.estimate.design.sample import Sample
 from reproof.estimate.estimators.base import Estimator
 from reproof.estimate.fitting import fit_sample
-from reproof.estimate.postestimation.numbers import fit_numbers, residual_numbers
+from reproof.estimate.postestimation.numbers import estimate_numbers, fit_numbers, residual_numbers
 from reproof.estimate.record import Estimate
 from reproof.keyed import canonical
 from reproof.results import Results
@@ -83,15 +83,23 @@ class Change(NamedTuple):
     """The numbers that it gives. It raises `InputError` where it cannot apply."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PrintedFit:
     """A fit, with the numbers that were printed for it."""
 
     results: Results
     name: str
-    model: Estimator
+    """The model's name or, for a first stage or selection equation, `<model>:<stage>`."""
     sample: str
     cells: list[Cell]
+
+    @property
+    def model_name(self) -> str:
+        return self.results.study.model_of(self.name)
+
+    @cached_property
+    def model(self) -> Estimator:
+        return self.results.study.fitted_models[self.model_name]
 
     @property
     def prefix(self) -> str:
@@ -139,8 +147,9 @@ class PrintedFit:
             selected = model.select(frame, sample or self.sample)
         if self.size and self.size.matched and not self.size.admits(selected.n):
             return {"n": selected.n}
-        fit = fit_sample(model, selected, quickly=True)
-        numbers = fit_numbers(fit)
+        stage = self.name.removeprefix(self.model_name)[1:]
+        fit = fit_sample(model, selected, quickly=not stage)
+        numbers = estimate_numbers(fit.estimate.stages[stage]) if stage else fit_numbers(fit)
         if any(cell.key.startswith("residual_") for cell in self.cells):
             numbers |= residual_numbers(fit)
         found = {canonical(key): float(value) for key, value in numbers.items()}

@@ -2,8 +2,8 @@
 
 from reproof.analyses.descriptive import descriptive_statistics
 from reproof.check.hints.edits import yaml_line
-from reproof.check.hints.evidence import MOST_CHANCE
 from reproof.check.hints.fits import Cell
+from reproof.check.hints.search import MOST_CHANCE
 from reproof.check.records import Hint
 from reproof.keyed import canonical
 from reproof.results import Results
@@ -36,6 +36,6 @@ def percentile_hints(results: Results, cells: dict[str, list[Cell]]) -> list[Hin
     line = yaml_line(keys)
     sentence = f"The quartiles match with `{line}`, for the whole study."
     if chance > MOST_CHANCE:
-        sentence, line = f"No quartile would differ with `{line}`, but that may be chance.", ""
+        sentence, line = f"The quartiles would match with `{line}`, but this may be chance.", ""
     wrong = (prefix for prefix, own in quartiles.items() if not all(c.matched for c in own))
     return [Hint(study.name, SUMMARY, p.partition("/")[2], sentence, "1", line) for p in wrong]

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,6 +41,9 @@ def field_statistics(layout: Layout, entries: list[Entry], known: set[Entry]) ->
         for place, found in members.items()
     }
     names = {place: _named(layout, place) for place in members}
+    peers_of: dict[Hashable, list[Place]] = defaultdict(list)
+    for place in members:
+        peers_of[place[1], names[place]].append(place)
     chosen: dict[Place, int] = {}
     for place in sorted(members, key=lambda place: -scores[place].sum(axis=0).max()):
         prior = -statistic_costs(catalogue)
@@ -51,7 +56,7 @@ def field_statistics(layout: Layout, entries: list[Entry], known: set[Entry]) ->
             is_absent = np.asarray((keys < 0).all(axis=0))
             is_absent[catalogue.statistics_called(["n"])] &= not is_one_fit
             prior[is_absent] = -np.inf
-        alike = [each for each in members if (each[1], names[each]) == (place[1], names[place])]
+        alike = peers_of[place[1], names[place]]
         for pool, least in (([place], 2), (alike, 1)):
             pooled = np.concatenate([scores[each] for each in pool])
             evidence = pooled.sum(axis=0) + prior
@@ -82,7 +87,12 @@ def _usual(layout: Layout, field: Field) -> tuple[str, ...]:
         return ()
     if not role.brackets:
         return () if position else ("estimate", "mean", "value")
-    if _T_IN_NOTES.search(notes := layout.table.notes):
+    return _in_brackets(layout.table.notes)
+
+
+@lru_cache(maxsize=1)
+def _in_brackets(notes: str) -> tuple[str, ...]:
+    if _T_IN_NOTES.search(notes):
         return ("t",)
     return ("p",) if _P_IN_NOTES.search(notes) and "err" not in notes.lower() else ("se", "sd")
 

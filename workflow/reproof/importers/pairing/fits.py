@@ -8,7 +8,7 @@ where they cross has the fit with both, whatever its numbers say.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,10 @@ class FitChooser:
             if block.is_column and entry.term > WHOLE_FIT and len(entry.numbers) > 1
         }
         self.support = {block: self._support(block) for block in self.blocks}
+        self.plausible: dict[int, list[bool]] = defaultdict(list)
+        """For each block of each group, whether it agrees with any fit."""
+        for block, support in self.support.items():
+            self.plausible[block.group].append(bool(support.is_plausible.any()))
         self.uses = np.zeros(len(self.catalogue.values), dtype=np.intp)
         self.by_group: dict[int, list[dict[str, str]]] = defaultdict(list)
         self.by_rows: dict[frozenset[int], list[dict[str, str]]] = defaultdict(list)
@@ -227,10 +231,9 @@ class FitChooser:
 
     def _column_agrees(self, block: Block) -> bool:
         """A lone equal value pairs nothing, unless most of the blocks around it agree too."""
-        column = [other for other in self.blocks if other.group == block.group]
-        around = column if len(column) > 1 else self.blocks
-        agree = sum(bool(self.support[other].is_plausible.any()) for other in around)
-        return agree > 1 and 2 * agree >= len(around)
+        column = self.plausible[block.group]
+        around = column if len(column) > 1 else [*chain(*self.plausible.values())]
+        return sum(around) > 1 and 2 * sum(around) >= len(around)
 
     def _outcome_of_row(self, block: Block, exists: Mask) -> str:
         """The outcome that the row's label names, or whose mean the row shows in another column."""

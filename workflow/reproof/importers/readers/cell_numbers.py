@@ -76,6 +76,10 @@ def numbers_in(text: str, decimal_comma: bool = False) -> tuple[CellNumber, ...]
         return ()
 
 
+def has_decimals(text: str) -> bool:
+    return bool(re.search(r"[.,]\d", text))
+
+
 def is_numeric(text: str) -> bool:
     """Whether the text is numbers alone, with either decimal mark."""
     return bool(numbers_in(text) or numbers_in(text, True))

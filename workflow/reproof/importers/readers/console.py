@@ -5,12 +5,12 @@ It has a table of coefficients, and statistics above and below that are written 
 
 import re
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
 from reproof.importers.readers.cell_numbers import is_numeric
 from reproof.importers.readers.grid import Cell, Grid
-from reproof.importers.readers.words import Phrase, Word, joined
+from reproof.importers.readers.page import Line, text_of
+from reproof.importers.readers.words import Word, joined
 
 REACH = 22
 """How many lines above or below the coefficients a statistic may stand."""
@@ -28,18 +28,11 @@ _STATISTIC = re.compile(
 _NOT_STATISTICS = re.compile(r"signif|date|time|.*iterations", re.IGNORECASE)
 
 
-class ModelOutput(NamedTuple):
-    """A model's summary as one grid, and the indices of the lines that it takes up."""
-
-    grid: Grid
-    lines: range
-
-
-def model_outputs(lines: list[list[Phrase]]) -> list[ModelOutput]:
-    """Every such summary among the lines of a page."""
-    texts = [" ".join(phrase.whole.text for phrase in line) for line in lines]
+def model_outputs(lines: list[Line]) -> list[tuple[Grid, slice]]:
+    """Every such summary on a page, as one grid, with the lines that it covers."""
+    texts = list(map(text_of, lines))
     heads = [at for at, text in enumerate(texts) if _is_heading(text)]
-    outputs: list[ModelOutput] = []
+    outputs: list[tuple[Grid, slice]] = []
     for head, following in zip(heads, [*heads[1:], len(lines)], strict=False):
         names = _HEADING.findall(texts[head])
         end = head + 1
@@ -47,7 +40,7 @@ def model_outputs(lines: list[list[Phrase]]) -> list[ModelOutput]:
             end += 1
         if end == head + 1:
             continue
-        floor = max(outputs[-1].lines.stop if outputs else 0, head - REACH)
+        floor = max(outputs[-1][1].stop if outputs else 0, head - REACH)
         starts = [at for at in range(floor, head) if _START.match(texts[at])]
         first = starts[-1] if starts else head
         last = end
@@ -64,7 +57,7 @@ def model_outputs(lines: list[list[Phrase]]) -> list[ModelOutput]:
                 quartiles = zip(texts[at].split(), _values(lines[at + 1]), strict=False)
                 rows += [[Cell(f"Residuals {name}", 0), word.cell(1)] for name, word in quartiles]
         notes = " ".join(text for text in texts[end:last] if text.startswith("Signif"))
-        outputs.append(ModelOutput(Grid(rows, notes=notes, header_rows=1), range(first, last)))
+        outputs.append((Grid(rows, notes=notes, header_rows=1), slice(first, last)))
     return outputs
 
 
@@ -74,9 +67,8 @@ def joined_summaries(grids: list[Grid]) -> list[Grid]:
     waiting: list[list[Cell]] = []
     is_open = False
     for grid in grids:
-        named = [row for row in grid.rows if _has_pairs(row)]
-        if len(named) < 2:
-            named = []
+        named = [row for row in grid.rows if 1 < len(row) < 6 and row[0].text.endswith(":")]
+        named = named if len(named) > 1 else []
         pairs = [
             [Cell(name.text.rstrip(":"), 0), Cell(value.text, 1)]
             for row in named
@@ -98,17 +90,13 @@ def joined_summaries(grids: list[Grid]) -> list[Grid]:
     return [*joined_grids, Grid(waiting)]
 
 
-def _has_pairs(row: list[Cell]) -> bool:
-    return 1 < len(row) < 6 and row[0].text.endswith(":")
-
-
 def _is_heading(text: str) -> bool:
     names = _HEADING.findall(text)
     is_console = re.search(r"Pr\(>|P> ?\||[tz] value|T-stat", text)
     return len(names) > 2 and bool(is_console) and not _HEADING.sub("", text).strip()
 
 
-def _values(line: list[Phrase]) -> list[Word]:
+def _values(line: Line) -> list[Word]:
     """The numbers that end a line, without R's stars, which follow the p-value."""
     words = [word for phrase in line for word in phrase.words if word.text.strip("*∗.")]
     values: list[Word] = []
@@ -119,19 +107,17 @@ def _values(line: list[Phrase]) -> list[Word]:
     return [] if any(word.text.endswith(":") for word in words) else values
 
 
-def _coefficient(line: list[Phrase], columns: int) -> list[Cell]:
+def _coefficient(line: Line, columns: int) -> list[Cell]:
     values = _values(line)[-columns:]
     label = [word for phrase in line for word in phrase.words if word.left < values[0].left]
     cells = [value.cell(at + 1) for at, value in enumerate(values)]
     return [joined(label).cell(0), *cells] if label else cells
 
 
-def _statistics(line: list[Phrase]) -> list[list[Cell]]:
+def _statistics(line: Line) -> list[list[Cell]]:
     """A row for each `name: value` of a line, and for the degrees of freedom after it."""
     whole = joined([phrase.whole for phrase in line])
-    starts = {0}
-    for phrase in line:
-        starts.add(max(starts) + len(phrase.whole.text) + 1)
+    starts = [0, *accumulate(len(phrase.whole.text) + 1 for phrase in line)]
 
     def row(name: str, found: re.Match[str], group: str) -> list[Cell]:
         boxes = whole.boxes[found.start(group) : found.end(group)]

@@ -32,7 +32,9 @@ def read_document(path: Path) -> list[Grid]:
             command, input=path.read_bytes(), capture_output=True, timeout=LONGEST_CONVERSION
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"could not be read in {LONGEST_CONVERSION} seconds") from None
+        raise InputError(
+            f"could not be read in {LONGEST_CONVERSION} seconds; save it as PDF"
+        ) from None
     if finished.returncode:
         raise InputError(f"is damaged, or is not a .{kind} file; save it as .docx")
     return _grids(finished.stdout, "utf-8")

@@ -94,7 +94,9 @@ def _with_inputs(path: Path, folder: Path, seen: list[Path]) -> str:
     """The source without comments, and with the files of its own folder that it includes."""
     seen.append(path.resolve())
     if len(seen) > MOST_INPUTS:
-        raise InputError(f"includes more than {MOST_INPUTS} files; import its tables' own files")
+        raise InputError(
+            f"includes more than {MOST_INPUTS} files; import the tables' files directly"
+        )
 
     def included(command: re.Match[str]) -> str:
         for name in (f"{command[1].strip()}.tex", command[1].strip()):
@@ -126,7 +128,7 @@ def _tabulars(source: str) -> Iterator[tuple[int, str, int]]:
             yield begin.start(), body, found.end()
     if opened:
         line = source.count("\n", 0, opened[0].start()) + 1
-        raise InputError(f"{opened[0][0]} is never ended", place=f"line {line}")
+        raise InputError(f"{opened[0][0]} has no matching \\end", place=f"line {line}")
 
 
 def _float_around(source: str, start: int, end: int) -> tuple[int, int]:

@@ -7,11 +7,11 @@ and below.
 """
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from reproof.importers.readers.cell_numbers import has_decimals
 from reproof.importers.readers.columns import (
     Column,
     columns_of,
@@ -25,7 +25,6 @@ from reproof.importers.readers.page import (
     Line,
     ends_paragraph,
     gap_between,
-    has_decimals,
     is_caption,
     is_estimate,
     is_prose,
@@ -44,7 +43,7 @@ _FIGURE = re.compile(r"fig(ure|\.) ?[A-Z]?\.?\d", re.IGNORECASE)
 
 
 class PlacedGrid(NamedTuple):
-    """A grid, with what shows whether it goes on from one page to the next."""
+    """A grid with its place on the page, which shows whether it continues on the next one."""
 
     grid: Grid
     columns: int
@@ -52,29 +51,17 @@ class PlacedGrid(NamedTuple):
     ends_page: bool = False
 
 
-@dataclass
-class _Block:
-    """The cells of numbers of one table, by the index of their line."""
-
-    values: dict[int, list[Word]]
-
-    @property
-    def left(self) -> float:
-        return min(cells[0].left for cells in self.values.values())
-
-    @property
-    def right(self) -> float:
-        return max(cells[-1].right for cells in self.values.values())
+_Block = dict[int, list[Word]]
+"""The cells of numbers of one table, by the index of their line."""
 
 
 def grids_on_page(words: list[Word], monospaced: bool = False) -> list[PlacedGrid]:
     """The tables of one page, or of a whole text file."""
     lines = lines_of(words)
     found = []
-    for output in model_outputs(lines):
-        for at in output.lines:
-            lines[at] = []
-        found.append(PlacedGrid(output.grid, 0))
+    for grid, covered in model_outputs(lines):
+        lines[covered] = [[] for _ in lines[covered]]
+        found.append(PlacedGrid(grid, 0))
     lines = [line for line in lines if line]
     if not monospaced:
         lines = without_page_number(lines)
@@ -83,7 +70,7 @@ def grids_on_page(words: list[Word], monospaced: bool = False) -> list[PlacedGri
         for block in _blocks(side):
             if placed := _placed(side, block, taken, monospaced):
                 found.append(placed)
-                taken = max(block.values)
+                taken = max(block)
     return found
 
 
@@ -94,8 +81,8 @@ def _blocks(lines: list[Line]) -> list[_Block]:
         if is_caption(line) or NOTE.match(text_of(line)) or not (values := values_of(line)):
             continue
         if last is None or _separates(lines[last : at + 1], values, blocks[-1]):
-            blocks.append(_Block({}))
-        blocks[-1].values[at] = values
+            blocks.append({})
+        blocks[-1][at] = values
         last = at
     return blocks
 
@@ -108,20 +95,22 @@ def _separates(lines: list[Line], values: list[Word], block: _Block) -> bool:
     texts = map(text_of, between)
     if any(map(is_caption, between)) or any(NOTE.match(t) or _FIGURE.match(t) for t in texts):
         return True
-    wide = [line for line in between if is_prose(line) and line[0].whole.right > block.left]
-    is_beside = values[-1].right < block.left or values[0].left > block.right
+    left = min(cells[0].left for cells in block.values())
+    right = max(cells[-1].right for cells in block.values())
+    wide = [line for line in between if is_prose(line) and line[0].whole.right > left]
+    is_beside = values[-1].right < left or values[0].left > right
     return len(wide) > 1 or (is_beside and bool(wide))
 
 
 def _placed(lines: list[Line], block: _Block, taken: int, monospaced: bool) -> PlacedGrid | None:
     """The grid of a block, unless it is a figure's axis, a formula or a table of contents."""
-    first, last = min(block.values), max(block.values)
+    first, last = min(block), max(block)
     columns = _data_columns(lines, block)
     if not columns:
         return None
     top, caption = _top(lines, first, taken)
-    cells = [cell for at in block.values for cell in block.values[at]]
-    decimals = list(filter(has_decimals, cells))
+    cells = [cell for values in block.values() for cell in values]
+    decimals = [cell for cell in cells if has_decimals(cell.text)]
     body = [_row(lines[at], columns, monospaced) for at in range(top, last + 1)]
     _raise_centred_labels(body, lines[top : last + 1])
     labelled = sum(len(row) > 1 and row[0].column == 0 for row in body[first - top :])
@@ -133,7 +122,7 @@ def _placed(lines: list[Line], block: _Block, taken: int, monospaced: bool) -> P
     if not caption and bottom < len(lines) and is_caption(lines[bottom]):
         is_below = gap_between(lines[bottom - 1], lines[bottom]) < WIDEST_GAP and bottom - last < 8
         caption = text_of(lines[bottom]) if is_below else ""
-    leads = sum(is_estimate(values[0]) for values in block.values.values())
+    leads = sum(is_estimate(values[0]) for values in block.values())
     is_table = len(cells) > 1 if caption else len(decimals) > 2 and 3 * labelled >= max(leads, 1)
     if not is_table or (not caption and _is_axis(block, columns)):
         return None
@@ -143,11 +132,11 @@ def _placed(lines: list[Line], block: _Block, taken: int, monospaced: bool) -> P
 
 
 def _data_columns(lines: list[Line], block: _Block) -> list[Column]:
-    """Without columns of numbers that lie among the labels, such as years or row numbers."""
-    columns = columns_of(list(block.values.values()))
+    """The columns of numbers, less any that lie among the labels, such as years or row numbers."""
+    columns = columns_of(list(block.values()))
     labels = [
         joined(words)
-        for at, values in block.values.items()
+        for at, values in block.items()
         for phrase in [each for each in lines[at] if each.parts[0]][:1]
         if (words := phrase.parts[0]) and words[0].left < values[-1].left
         if re.search(r"[^\W\d]{4}", phrase.whole.text)
@@ -192,12 +181,13 @@ def _row(line: Line, columns: list[Column], monospaced: bool) -> list[Cell]:
         size = phrase.whole.size
         is_label = phrase.whole.left < columns[0].left - size and not cells and not headings
         inside = [n for n in numbers if nearest(n, columns)[1] > (0 if words else -2 * size)]
+        has_results = any(has_decimals(number.text) for number in inside)
         is_in_stub = is_label and phrase.whole.middle < columns[0].left - size
-        runs_into_numbers = len(inside) > 1 or (is_label and any(map(has_decimals, inside)))
+        runs_into_numbers = len(inside) > 1 or (is_label and has_results)
         if words and not is_in_stub and not runs_into_numbers:
             headings.append(phrase)
             continue
-        if words and not any(map(has_decimals, inside)) and len(line) == 1:
+        if words and not has_results and len(line) == 1:
             inside = []
         if is_label:
             label += [*words, *(number for number in numbers if number not in inside)]
@@ -227,7 +217,7 @@ def _is_axis(block: _Block, columns: list[Column]) -> bool:
             len(steps) > 1 and bool(usual := median(steps)) and steps.count(usual) > len(steps) / 2
         )
 
-    cells = [cell for values in block.values.values() for cell in values]
+    cells = [cell for values in block.values() for cell in values]
     down = [[cell for cell in cells if cell.overlap(*column) > 0] for column in columns]
-    ticks = {id(c) for run in (*block.values.values(), *down) if has_equal_steps(run) for c in run}
+    ticks = {id(c) for run in (*block.values(), *down) if has_equal_steps(run) for c in run}
     return len(ticks) > len(cells) / 2

@@ -13,7 +13,7 @@ _BARE = re.compile(r"[-−–(\[]*[\d,]*[.,]\d+[*∗)\]]*( [(\[].*[)\]])?")
 
 
 def without_page_number(lines: list[Line]) -> list[Line]:
-    """Also without a running head that holds it."""
+    """The lines, less a first or last one that holds the page number or a running head."""
 
     def is_margin(line: Line) -> bool:
         values = values_of(line)
@@ -93,12 +93,8 @@ def values_of(line: Line) -> list[Word]:
 
 
 def is_estimate(value: Word) -> bool:
-    """As opposed to what stands beneath one, such as (0.03) or N=240."""
+    """Whether a cell is a plain number, unlike the (0.03) or N=240 beneath an estimate."""
     return value.text[0] not in "([{" and not value.text[0].isalpha()
-
-
-def has_decimals(word: Word) -> bool:
-    return bool(re.search(r"[.,]\d", word.text))
 
 
 def is_prose(line: Line) -> bool:
@@ -123,7 +119,6 @@ def gap_between(above: Line, below: Line) -> float:
 
 def is_caption(line: Line) -> bool:
     """`Table 2: Wages` is a caption, and `Table 2 shows` is not."""
-    found = CAPTION.match(text_of(line))
-    return bool(found) and not re.match(
-        r",|\)| [a-z]", text_of(line)[found.end() if found else 0 :]
-    )
+    text = text_of(line)
+    found = CAPTION.match(text)
+    return found is not None and not re.match(r",|\)| [a-z]", text[found.end() :])

@@ -24,11 +24,13 @@ MOST_CHARACTERS = 50_000
 """On one page. A page with more is a map or a plot of text symbols."""
 ENCRYPTED = "is encrypted; import a copy that has no password or restrictions"
 _ENDS_IN_NUMBER = re.compile(r"\d[^\sa-z]{0,6} ?[\r\n]")
+# Asking PDFium for positions is slow, so only the two ends of a run of letters are measured.
+_LETTERS_OR_OTHER = re.compile(r"[a-z]+|.", re.DOTALL)
 _CONTINUED = re.compile(r"\bcont(inued|\.|’d|'d)", re.IGNORECASE)
 
 
 class _Character(NamedTuple):
-    """A character, with its position measured along its own line of text."""
+    """A character or a run of letters, with its position measured along its own line of text."""
 
     text: str
     left: float
@@ -44,7 +46,7 @@ def read_pdf(path: Path, pages: Sequence[int] | None = None) -> list[Grid]:
     try:
         wanted = range(1, len(document) + 1) if pages is None else pages
         if wanted and max(wanted) > len(document):
-            raise InputError(f"has no page {max(wanted)}; its last is page {len(document)}")
+            raise InputError(f"has no page {max(wanted)}; it ends at page {len(document)}")
         if len(wanted) > MOST_PAGES:
             raise InputError(f"has more than {MOST_PAGES} pages; choose some with --pages")
         found: list[tuple[int, PlacedGrid]] = []
@@ -53,18 +55,20 @@ def read_pdf(path: Path, pages: Sequence[int] | None = None) -> list[Grid]:
             page = document[number - 1].get_textpage()
             text = page.get_text_range()
             has_text = has_text or len(text.split()) > 5
-            # Asking for positions is the slow part, and a page of prose needs none.
+            # A page on which hardly any line ends in a number has no table.
             if len(text) < MOST_CHARACTERS and len(_ENDS_IN_NUMBER.findall(text + "\n")) > 1:
                 for characters in _characters(page).values():
                     words = list(_words(characters, number))
                     found += [(number, placed) for placed in grids_on_page(words)]
     except pypdfium2.PdfiumError:
-        raise InputError("has a damaged page") from None
+        raise InputError("has a damaged page; choose other pages with --pages") from None
     finally:
         document.close()
     if not has_text:
         advice = "run OCR on it first, or type the numbers into a CSV file"
-        raise InputError(f"has no text layer, so it is probably a scan; {advice}")
+        raise InputError(
+            f"has no text layer (no text that can be selected), so it is probably a scan; {advice}"
+        )
     return _joined_across_pages(found)
 
 
@@ -86,9 +90,11 @@ def _characters(page: pypdfium2.PdfTextPage) -> dict[int, list[_Character]]:
     turned: dict[int, list[_Character]] = defaultdict(list)
     raw, matrix, box = page.raw, pdfium.FS_MATRIX(), pdfium.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
-    for at in range(page.count_chars()):
-        code = pdfium.FPDFText_GetUnicode(raw, at)
-        if code in (10, 13, 32) and pdfium.FPDFText_IsGenerated(raw, at):
+    codes = "".join(chr(pdfium.FPDFText_GetUnicode(raw, at)) for at in range(page.count_chars()))
+    waiting = [(found.start(), found[0]) for found in _LETTERS_OR_OTHER.finditer(codes)][::-1]
+    while waiting:
+        at, text = waiting.pop()
+        if text in "\r\n " and pdfium.FPDFText_IsGenerated(raw, at):
             continue
         pdfium.FPDFText_GetMatrix(raw, at, matrix)
         quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
@@ -98,16 +104,22 @@ def _characters(page: pypdfium2.PdfTextPage) -> dict[int, list[_Character]]:
         pdfium.FPDFText_GetCharOrigin(raw, at, x, y)
         turn = round(quarters) % 4
         place = Box(box.left, box.bottom, box.right, box.top)
-        left, right, _, _ = _along(place, turn)
+        left, right, top, _ = _along(place, turn)
+        if len(text) > 1:
+            pdfium.FPDFText_GetLooseCharBox(raw, at + len(text) - 1, box)
+            _, right, last_top, _ = _along(Box(box.left, box.bottom, box.right, box.top), turn)
+            if abs(last_top - top) > 0.5:
+                # The last letter is a footnote's mark, or stands on another line.
+                waiting += [(at + len(text) - 1, text[-1]), (at, text[:-1])]
+                continue
         baseline = (-y.value, x.value, y.value, -x.value)[turn]
         size = abs(pdfium.FPDFText_GetFontSize(raw, at)) * math.hypot(matrix.c, matrix.d) or 1
-        is_usual = 0x20 <= code < 0x7F and code != ord("2")
-        text = chr(code) if is_usual else _by_shape(page, at, turn, baseline, size)
-        if 0xDC00 <= code < 0xE000 and at:
-            # A mathematical letter, such as an italic N, comes in two halves.
-            halves = chr(pdfium.FPDFText_GetUnicode(raw, at - 1)) + chr(code)
-            letter = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            text = unicodedata.normalize("NFKC", letter)[0]
+        if "\udc00" <= text < "\ue000" and at:
+            # A mathematical letter, such as an italic N, comes as a pair of surrogates.
+            halves = codes[at - 1 : at + 1].encode("utf-16", "surrogatepass")
+            text = unicodedata.normalize("NFKC", halves.decode("utf-16", "replace"))[0]
+        elif text == "2" or not " " <= text < "\x7f":
+            text = _by_shape(text, _along(Box(*page.get_charbox(at)), turn), baseline, size)
         if text:
             turned[turn].append(_Character(text, left, right, baseline, size, place))
     return turned
@@ -123,23 +135,22 @@ def _along(box: Box, turn: int) -> tuple[float, float, float, float]:
     )[turn]
 
 
-def _by_shape(page: pypdfium2.PdfTextPage, at: int, turn: int, baseline: float, size: float) -> str:
+def _by_shape(text: str, edges: tuple[float, ...], baseline: float, size: float) -> str:
     """Some publishers' fonts give a minus sign or a star the code of another character.
 
     In one common font the minus sign is a 2, so that -.05 would be read as 2.05.
     """
-    code = pdfium.FPDFText_GetUnicode(page.raw, at)
-    kind = unicodedata.category(chr(code))
-    if kind == "Cs" or (kind == "Cf" and code != 0xAD):
+    kind = unicodedata.category(text)
+    if kind == "Cs" or (kind == "Cf" and text != "\N{SOFT HYPHEN}"):
         return ""
-    if chr(code).isspace() or (kind[0] not in "CLN" and code != 0xFFFD):
-        return chr(code)
-    left, right, top, bottom = _along(Box(*page.get_charbox(at)), turn)
+    if text.isspace() or (kind[0] not in "CLN" and text != "\ufffd"):
+        return text
+    left, right, top, bottom = edges
     width, height, rise = (right - left) / size, (bottom - top) / size, (baseline - bottom) / size
     if width > 0.2 and height < 0.15 and 0.1 < rise < 0.45:
         return "-"
     if kind[0] in "LN":
-        return chr(code)
+        return text
     return "*" if 0.25 < width < 0.45 and 0.25 < height < 0.5 and rise > 0 else "\ufffd"
 
 
@@ -175,7 +186,7 @@ def _word(characters: list[_Character], page: int) -> Word:
     largest = max(characters, key=lambda character: round(character.size))
     text = _text(characters)
     right = max(character.right for character in characters)
-    boxes = tuple(character.box for character in characters)
+    boxes = tuple(character.box for character in characters for _ in character.text)
     return Word(text, characters[0].left, right, largest.baseline, largest.size, page, boxes)
 
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reproof.errors import InputError, listed, located
+from reproof.errors import InputError, located
 from reproof.importers.readers import html, latex, pdf, text, workbook
 from reproof.importers.readers.console import joined_summaries
 from reproof.importers.readers.grid import CAPTION, Grid
 from reproof.importers.readers.structure import printed_table
 from reproof.importers.table import PrintedTable
 
-LARGEST_SOURCE = 100_000_000
+LARGEST_SOURCE_MB = 100
+NOT_PDF = "is not a PDF file, so --pages cannot apply to it"
 MOST_CELLS = 40_000
 
 
@@ -45,18 +46,19 @@ READERS: dict[str, Callable[[Path], list[Grid]]] = {
 def read_tables(path: Path, pages: Sequence[int] | None = None) -> list[PrintedTable]:
     """Every table with numbers in a source, each under a name of its own."""
     suffix = path.suffix.lower()
+    text.require_file(path, LARGEST_SOURCE_MB, "a source")
     with located(path):
-        if not path.is_file():
-            raise InputError("is a folder" if path.is_dir() else "there is no such file")
         if suffix not in READERS:
-            raise InputError(f"is of no kind that can be imported: {listed(READERS)}")
+            raise InputError(
+                f"this type of file cannot be imported; use one of {' '.join(READERS)}"
+            )
         if pages is not None and suffix != ".pdf":
-            raise InputError("is not a PDF file, so --pages cannot apply to it")
-        if path.stat().st_size > LARGEST_SOURCE:
-            raise InputError(f"is larger than {LARGEST_SOURCE // 10**6} MB, the limit for a source")
+            raise InputError(NOT_PDF)
         grids = READERS[suffix](path) if pages is None else pdf.read_pdf(path, pages)
         if sum(len(row) for grid in grids for row in grid.rows) > MOST_CELLS:
-            raise InputError(f"has more than {MOST_CELLS:,} cells; is it a data file?")
+            raise InputError(
+                f"has more than {MOST_CELLS:,} cells; if it is a data set, use `reproof add`"
+            )
         tables = [
             table for grid in joined_summaries(grids) if (table := printed_table(grid, path.stem))
         ]

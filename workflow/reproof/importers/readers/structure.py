@@ -5,7 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reproof.importers.readers.cell_numbers import CellNumber, has_decimal_commas, numbers_in
+from reproof.importers.readers.cell_numbers import (
+    CellNumber,
+    has_decimal_commas,
+    has_decimals,
+    numbers_in,
+)
 from reproof.importers.readers.grid import CAPTION, NOTE, Cell, Grid
 from reproof.importers.readers.legend import star_levels
 from reproof.importers.table import Box, PrintedNumber, PrintedTable, Role, Row
@@ -31,6 +36,15 @@ class _Line:
         return " ".join(filter(None, [self.label, *(cell.text for cell in self.words)]))
 
     @property
+    def texts(self) -> list[str]:
+        """Those of its cells of numbers."""
+        return [cell.text for cell, _ in self.values]
+
+    @property
+    def is_one_phrase(self) -> bool:
+        return bool(self.label) + len(self.words) == 1
+
+    @property
     def is_bracketed(self) -> bool:
         return all(numbers[0].brackets for _, numbers in self.values)
 
@@ -42,8 +56,9 @@ def printed_table(grid: Grid, fallback_name: str) -> PrintedTable | None:
     first_column = _first_data_column(rows, comma)
     lines = [_divided(row, first_column, comma) for row in rows]
     start = _first_body_line(lines, grid.header_rows)
+    headings = [(line.label, line.texts) for line in lines[:start]]
     for line in lines[start:]:
-        if _numbers_the_columns(line) or any(line.values and _same(line, h) for h in lines[:start]):
+        if _numbers_the_columns(line) or (line.label, line.texts) in headings:
             line.values = []
     filled = [at for at, line in enumerate(lines) if line.values and at >= start]
     if not filled:
@@ -100,10 +115,9 @@ def _divided(row: list[Cell], first_column: int, comma: bool) -> _Line:
 
 def _numbers_the_columns(line: _Line) -> bool:
     """Whether the line is (1) (2) (3), or 1 2 3 without a row's label."""
-    found = [COLUMN_NUMBER.fullmatch(cell.text) for cell, _ in line.values]
-    figures = [int(each[1]) for each in found if each]
+    figures = [int(found[1]) for found in map(COLUMN_NUMBER.fullmatch, line.texts) if found]
     # A column of differences may be headed (2)-(1).
-    if not figures or any(re.search(r"[.,]\d", cell.text) for cell, _ in line.values):
+    if not figures or any(map(has_decimals, line.texts)):
         return False
     counts_up = all(after - before in (0, 1) for before, after in pairwise(figures))
     if len(set(figures)) == 1:
@@ -111,27 +125,22 @@ def _numbers_the_columns(line: _Line) -> bool:
     return counts_up and (line.is_bracketed or not line.label)
 
 
-def _same(line: _Line, heading: _Line) -> bool:
-    texts = [[cell.text for cell, _ in each.values] for each in (line, heading)]
-    return line.label == heading.label and texts[0] == texts[1]
-
-
 def _first_body_line(lines: list[_Line], header_rows: int) -> int:
-    """Headings may be numbers too: of columns, or years, quantiles and bandwidths."""
+    """The first line of results. Column numbers, years or quantiles above it are headings."""
     numbered = next((at for at, line in enumerate(lines[:6]) if _numbers_the_columns(line)), 0)
     labelled = sum(bool(line.label) for line in lines if line.values)
     for at, line in enumerate(lines):
         if not line.values or at < header_rows or _numbers_the_columns(line):
             continue
-        texts = [cell.text for cell, _ in line.values]
+        texts = line.texts
         are_years = all(map(YEARS.fullmatch, texts)) and not statistics_named(line.label)
         words = sum(not PLACEHOLDER.fullmatch(cell.text) for cell in line.words)
-        has_decimals = any(re.search(r"[.,]\d", text) for text in texts)
-        is_among_words = words >= len(texts) and not has_decimals
+        are_whole = not any(map(has_decimals, texts))
+        is_among_words = words >= len(texts) and are_whole
         is_counts = all(numbers[0].name == "n" for _, numbers in line.values)
         figures = [numbers[0].printed.value for _, numbers in line.values]
         has_errors = any(below.values and below.is_bracketed for below in lines[at + 1 : at + 2])
-        is_scale = not has_decimals or (figures == sorted(figures) and len(figures) > 1)
+        is_scale = are_whole or (figures == sorted(figures) and len(figures) > 1)
         is_estimate = has_errors and not _numbers_the_columns(lines[at + 1])
         is_unlabelled = labelled > 1 and not line.label and is_scale and not is_estimate
         is_above_numbering = at < numbered and not any(ln.is_bracketed for ln in lines[at:numbered])
@@ -143,8 +152,7 @@ def _first_body_line(lines: list[_Line], header_rows: int) -> int:
 def _is_title(line: _Line, is_first: bool) -> bool:
     if line.values or CAPTION.match(line.text):
         return False
-    alone = bool(line.label) + len(line.words) == 1
-    return alone and bool(PANEL.match(line.text) or (line.label and not is_first))
+    return line.is_one_phrase and bool(PANEL.match(line.text) or (line.label and not is_first))
 
 
 def _headings(lines: list[_Line], column: int) -> tuple[str, ...]:
@@ -172,7 +180,7 @@ class _Body:
         for line in lines:
             if line.values:
                 self._add(line)
-            elif line.text and bool(line.label) + len(line.words) == 1:
+            elif line.is_one_phrase:
                 if not PLACEHOLDER.fullmatch(line.text):
                     self._titles.append(line.text)
             elif PANEL.match(line.label):
@@ -210,8 +218,8 @@ class _Body:
         if not line.label:
             # In a table with no labels at all, each line is a row.
             return bool(self.rows[-1].label)
-        is_below_estimate = not statistics_named(self.rows[-1].label)
-        # Once only, such a label is a test of its own, or a variable that is called t or z.
+        is_below_estimate = not self.rows[-1].statistics
+        # A label such as `t` or `p` that occurs only once is a variable or a test, not a statistic.
         is_repeated = line.label in self._recurring
         return bool(named) and is_below_estimate and is_repeated and named[0] in COMPANIONS
 

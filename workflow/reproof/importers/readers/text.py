@@ -11,16 +11,25 @@ from reproof.importers.readers.grid import Grid, row_of, split_at_captions
 from reproof.importers.readers.layout import grids_on_page
 from reproof.importers.readers.words import Word
 
-LARGEST_TEXT = 5_000_000
+LARGEST_TEXT_MB = 5
 # esttab writes ="0.50", so that a spreadsheet keeps the cell as text.
 _KEPT_AS_TEXT = re.compile(r'(^|[,;\t])=(?=")', re.MULTILINE)
 _RULES = re.compile(r"[-=_+:]{4,}|[|\u2500-\u257f]+(?![tz]\|)(?<![tz]\|)")
 
 
+def require_file(path: Path, megabytes: int, kind: str) -> None:
+    """Refuse a source that does not exist, or is too large for its kind."""
+    if not path.is_file():
+        cause = "is a folder; name the files in it" if path.is_dir() else "there is no such file"
+        raise InputError(cause, path)
+    if path.stat().st_size > megabytes * 10**6:
+        cause = f"is larger than {megabytes} MB, the limit for {kind}"
+        raise InputError(f"{cause}; save the part with the results as a file of its own", path)
+
+
 def read_text(path: Path) -> str:
     """The content of a source that is text."""
-    if path.stat().st_size > LARGEST_TEXT:
-        raise InputError(f"is larger than {LARGEST_TEXT // 10**6} MB, the limit for text", path)
+    require_file(path, LARGEST_TEXT_MB, "a text, LaTeX or HTML file")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeError:

@@ -10,7 +10,7 @@ from reproof.importers.readers.grid import WIDEST_SPAN, Cell, Grid, row_of, spli
 
 MOST_CELLS = 200_000
 LARGEST_UNPACKED = 20_000_000
-TOO_LARGE = "is too large for a workbook of printed tables; copy them into one of their own"
+TOO_LARGE = "is too large to import; copy the tables of results into a new workbook"
 SPREADSHEET_ML = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 

@@ -203,10 +203,12 @@ class _Writer:
         first = self.value(left, bare=True)
         if right == MISSING:
             if node.kind in (">", "<="):
-                raise InputError("the data do not tell Stata's missing values .a to .z apart")
+                raise InputError(
+                    "its condition depends on Stata's extended missing values, .a to .z"
+                )
             return f"{'not ' * (node.kind in ('!=', '<'))}missing({first})"
         if right.text.startswith('"') and node.kind not in ("==", "!="):
-            raise InputError("text is compared by its order")
+            raise InputError("strings can be compared only with == and !=")
         second = self.date(right.text, left) if right.kind == "date" else self.value(right, True)
         plain = f"{first} {node.kind} {second}"
         if not _may_be_missing(right):
@@ -219,7 +221,7 @@ class _Writer:
 
     def value(self, node: Node, bare: bool = False) -> str:
         if node == MISSING or node.kind == "date":
-            raise InputError("a date or a missing value is used in a calculation")
+            raise InputError("arithmetic on a date or on the missing value is not supported")
         if node.kind in ("constant", "variable"):
             return f"({node.text})" if node.text.startswith("-") and not bare else node.text
         if node.kind == "function":
@@ -247,11 +249,8 @@ class _Writer:
             raise InputError(f"the date {quoted(literal)} is not understood")
         is_column = beside.text in self.variables.columns and beside.kind == "variable"
         values = self.variables.frame.named(beside.text) if is_column else None
-        return (
-            f'"{day}"'
-            if isinstance(values, np.ndarray) and values.dtype.kind == "M"
-            else str(number)
-        )
+        is_dated = isinstance(values, np.ndarray) and values.dtype.kind == "M"
+        return f'"{day}"' if is_dated else str(number)
 
 
 def _excludes_missing(node: Node) -> bool:

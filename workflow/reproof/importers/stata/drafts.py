@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from reproof.data.clean import clean
 from reproof.data.frame import SAMPLE_PREFIX, Frame
@@ -14,9 +14,9 @@ from reproof.estimate.fitting import fit_sample
 from reproof.expressions.formula import parse_formula
 from reproof.expressions.tokens import backticked
 from reproof.importers.stata.estimations import Panel, Translation, translate
-from reproof.importers.stata.history import DataState
 from reproof.importers.stata.keys import VARIANCE, exponential
 from reproof.importers.stata.output import Coefficients
+from reproof.importers.stata.steps import FitName, Step
 from reproof.importers.stata.study_text import Additions
 from reproof.importers.stata.syntax import Command
 from reproof.importers.stata.variables import Variables
@@ -35,25 +35,6 @@ _WORDS = {"==": "", "!=": "not", ">=": "from", "<=": "to", ">": "over", "<": "un
 _IN_PLACE = re.compile(rf"exp\(.*\)|{VARIANCE}")
 _NOT_OF_THE_FIT = {"formula", "extends", "samples", "data", "tests", "effects", "effects_at"}
 _NOT_OF_THE_FIT |= {"predictions", "derived", "bootstrap", *ConventionKeys.model_fields}
-
-
-class FitName(NamedTuple):
-    """A model of the study, and one of its samples."""
-
-    model: str
-    sample: str
-
-
-class Estimation(NamedTuple):
-    """An estimation command of a log, with what is known of its circumstances."""
-
-    command: Command
-    data: DataState
-    output: list[str]
-    tables: list[Coefficients]
-    name: str
-    """What to call its model, if the log says."""
-    comment: str
 
 
 class Drafter:
@@ -75,21 +56,22 @@ class Drafter:
                 self.fits.setdefault((identity, printed), FitName(name, sample))
         self._changes: dict[FitName, Hashable] = {}
 
-    def draft(self, estimation: Estimation) -> FitName:
+    def draft(self, step: Step, comment: str) -> FitName:
         """The study's fit for a command, which is drafted unless the study has the same one."""
-        command, data = estimation.command, estimation.data
+        command, data, output = Command.parse(step.text), step.data, "\n".join(step.entry.output)
         file = self._file(data.file)
         frame = self._frame(file)
-        group = re.search(r"Group variable.*?: (\S+)", "\n".join(estimation.output))
+        group = re.search(r"Group variable.*?: (\S+)", output)
         panel = data.panel if any(data.panel[:2]) else self.panel
         panel = panel._replace(entity=group[1]) if group and not panel.entity else panel
-        omitted = re.findall(r"note: (\w+) omitted because of coll", "\n".join(estimation.output))
+        omitted = re.findall(r"note: (\w+) omitted because of coll", output)
         found = Translation(command, Variables(frame, list(data.made)), panel, omitted)
         translate(found)
 
         variables, settings = dict(found.new_variables), self._time_settings(found)
         if settings.get("time") == ROW_NUMBER:
             variables[ROW_NUMBER] = "row()"
+        # A copy, so that a draft that fails leaves no columns behind.
         trial = replace(frame, columns=dict(frame.columns), definitions=dict(frame.definitions))
         panel = self.panel if not settings else self._declared(found)
         trial = replace(trial, entity=panel.entity, time=panel.time, time_step=float(panel.step))
@@ -107,7 +89,7 @@ class Drafter:
         # The same command on changed data is another model, which the user can give its own sample.
         state = tuple(change.command for change in changes)
         fit = fit_sample(model, model.select(trial, sample), quickly=True)
-        if derived := _derived(estimation, fit.estimate.terms):
+        if derived := _derived(step.tables, fit.estimate.terms):
             keys["derived"] = derived
         identity = identity, tuple(derived)
         same = self.fits.get((identity, state)) or self.fits.get(identity)
@@ -117,7 +99,7 @@ class Drafter:
         outcome = "_".join(re.findall(r"\w+", keys["formula"].partition("~")[0]))
         taken = [*self.study.models, *self.additions.sections["models"]]
         taken += [name for _, name, _ in self.study.analyses()]
-        name = _unused(estimation.name or outcome, taken, is_numbered=not estimation.name)
+        name = _unused(step.stored_as or outcome, taken, is_numbered=not step.stored_as)
         self.panel, self.frames[file] = panel, trial
         self.additions.settings |= settings
         self.additions.sections["variables"] |= variables
@@ -126,7 +108,7 @@ class Drafter:
         self.additions.sections["models"][name] = keys
         notes = [f"Not repeated here: {change}" for change in changes[:3]]
         notes += [f"Not repeated here: {len(changes) - 3} more changes"] * (len(changes) > 3)
-        self.additions.comments[name] = [*notes, estimation.comment]
+        self.additions.comments[name] = [*notes, comment]
         self.fits[identity, state] = FitName(name, sample)
         return FitName(name, sample)
 
@@ -143,15 +125,15 @@ class Drafter:
         return None
 
     def _file(self, stem: str) -> DataFile:
-        """The study's data stand for a file of another name, unless a log loads them as well."""
+        """The file for a data set that the log loads: the study's own, unless a log loads both."""
         own = self.study.data
         if own and own not in self.files.values():
             return own
         if file := self.files.get(stem) or (None if stem else own):
             return file
         if not stem:
-            raise InputError("the study names no `data`")
-        raise InputError(f"it uses the data {quoted(stem)}, which are not in data/raw")
+            raise InputError("the study has no `data`; add that key to the study file")
+        raise InputError(f"it uses the data set {quoted(stem)}; put that file in data/raw")
 
     def _frame(self, file: DataFile) -> Frame:
         if file not in self.frames:
@@ -164,7 +146,7 @@ class Drafter:
         entity, time = (name and found.variables.one(name) for name in found.panel[:2])
         found.variables.require_all()
         if not re.fullmatch(r"\d+\.?\d*", found.panel.step):
-            raise InputError(f"delta({found.panel.step}) is not understood")
+            raise InputError(f"delta({found.panel.step}) is not supported")
         return Panel(entity, time or ROW_NUMBER, found.panel.step)
 
     def _time_settings(self, found: Translation) -> dict[str, str]:
@@ -172,7 +154,7 @@ class Drafter:
         if not (found.needs_panel or found.variables.needs_time):
             return {}
         if found.variables.needs_time and found.panel.time in (None, ROW_NUMBER):
-            raise InputError("the log does not show the time variable; give the study its `time`")
+            raise InputError("the log has no `tsset` or `xtset`; add `time` to the study file")
         wanted = self._declared(found)
         if wanted == self.panel or (wanted.entity == self.panel.entity and not found.panel.time):
             return {}
@@ -198,7 +180,7 @@ class Drafter:
         )
         holds = frame.numbers(f"({condition})") == 1
         if not holds.any():
-            raise InputError(f"no row of the data has {quoted(condition)}")
+            raise InputError(f"no observation satisfies {quoted(condition)}")
         frame.columns[SAMPLE_PREFIX + name] = holds.astype(float)
         return name
 
@@ -219,10 +201,10 @@ class Drafter:
         return formula.outcome.name, *terms, options, model.conventions, rows
 
 
-def _derived(estimation: Estimation, terms: list[str]) -> dict[str, str]:
+def _derived(tables: list[Coefficients], terms: list[str]) -> dict[str, str]:
     """Derived values for what Stata prints in place of a parameter, such as an odds ratio."""
     derived: dict[str, str] = {}
-    for table in estimation.tables:
+    for table in tables:
         if table.is_exponentiated:
             plain = (term for term in terms if not re.search("[/`]", term))
             derived |= {exponential(term): f"exp({backticked(term)})" for term in plain}
@@ -232,7 +214,7 @@ def _derived(estimation: Estimation, terms: list[str]) -> dict[str, str]:
 
 
 def _unused(name: str, taken: list[str], is_numbered: bool) -> str:
-    """The name, with the first number that makes it new. Keys ignore spaces, and files case."""
+    """The name, numbered if need be so that it differs from all others in more than case."""
     known = {canonical(one).lower() for one in taken}
     numbered = (f"{name}_{number}" for number in range(2 - is_numbered, len(known) + 3))
     return next(n for n in (*[name] * (not is_numbered), *numbered) if n.lower() not in known)

@@ -40,7 +40,7 @@ class Panel(NamedTuple):
 
 @dataclass
 class Translation:
-    """One command on its way to a model. Each option is removed from it as it is translated."""
+    """A command that is being translated. Each option is removed from it once it is dealt with."""
 
     command: Command
     variables: Variables
@@ -63,10 +63,12 @@ class Translation:
         return self.named(f"group({', '.join(parts)})" if parts[1:] else parts[0])
 
     def columns(self, text: str) -> list[str]:
-        """As `column` for a list, in which `name=` only says where Stata saves an effect."""
+        """The columns for a list of variables. A `name=`, which saves an effect, is ignored."""
         terms = parse_terms(re.sub(r"\w+ ?= ?", "", text.partition(",")[0]), self.variables)
         if any(f.is_categorical is False or f.level for term in terms for f in term):
-            raise InputError(f"the slopes in {quoted(text)} cannot be absorbed")
+            raise InputError(
+                f"only fixed effects can be absorbed, not the slopes in {quoted(text)}"
+            )
         return list(map(self.groups, terms))
 
     def single(self, text: str) -> Term:
@@ -90,7 +92,7 @@ class Translation:
 
     def entity(self) -> str:
         if not (name := self.command.take("I") or self.panel.entity):
-            raise InputError("the log does not show the panel's variable, and the study has none")
+            raise InputError("the log has no `xtset`; add `entity` to the study file")
         self.panel = self.panel._replace(entity=self.variables.one(name))
         return self.variables.one(name)
 
@@ -104,7 +106,7 @@ class Translation:
         values = frame.evaluate(parse(expression))
         codes, found = encode(take(values, np.flatnonzero(kept & ~is_missing(values)), frame.size))
         if not found:
-            raise InputError("no row of its sample has every variable")
+            raise InputError("every observation in its sample has a missing value")
         return dict(zip(map(level_name, found), np.bincount(codes).tolist(), strict=True))
 
     def formula(self, text: str, outcome: str = "") -> str:
@@ -121,7 +123,7 @@ class Translation:
         )
         if not outcome:
             if not exogenous or len(exogenous[0]) != 1:
-                raise InputError("it names no outcome")
+                raise InputError("it has no dependent variable")
             outcome = exogenous.pop(0)[0].expression
         # Of collinear terms the last is dropped, so those that Stata dropped go last.
         exogenous.sort(key=lambda term: len(term) == 1 and term[0].expression in self.omitted)
@@ -148,21 +150,21 @@ def translate(translation: Translation) -> None:
     """Fill in the model's keys and its sample's condition, or raise an `InputError`."""
     command, variables = translation.command, translation.variables
     if prefixes := [one for one in command.prefixes if not _HARMLESS_PREFIXES.match(one)]:
-        raise InputError(f"the prefix {quoted(prefixes[0])} is not understood")
+        raise InputError(f"the prefix {quoted(prefixes[0])} is not supported")
     name = spelled_out(command.name, COMMANDS) or ""
-    keys, particular = next(entry for known, entry in COMMANDS.items() if known.lower() == name)
+    keys, read_options = next(entry for known, entry in COMMANDS.items() if known.lower() == name)
     translation.keys = {"formula": "", "like": "stata"} | keys
     translation.has_constant = command.take("NOCONStant", "NOConstant") is None
     time = translation.panel.time
     translation.condition = sample_condition(command.condition, command.rows, variables, time)
     _covariance(translation)
     _weights(translation)
-    if particular:
-        particular(translation)
+    if read_options:
+        read_options(translation)
     while command.take(*_WITHOUT_EFFECT) is not None:
         pass
     if command.options:
-        raise InputError(f"the option {quoted(next(iter(command.options)))} is not understood")
+        raise InputError(f"the option {quoted(next(iter(command.options)))} is not supported")
     translation.keys["formula"] = translation.formula(command.arguments)
     variables.require_all()
     if translation.keys.get("estimator") == "multinomial" and "base" not in translation.keys:
@@ -184,7 +186,7 @@ def _covariance(translation: Translation) -> None:
         and not spelled_out(kind, ("CLuster", "NNCLUSTER"))
         and f"{kind}{rest}" not in ("nn", "nn3")
     ):
-        raise InputError(f"vce({f'{kind} {rest}'.strip()}) is not understood")
+        raise InputError(f"vce({f'{kind} {rest}'.strip()}) is not supported")
     for other in ("hc2", "hc3"):
         if command.take(other.upper()) is not None:
             keys["vcov"] = other
@@ -199,7 +201,7 @@ def _weights(translation: Translation) -> None:
     (given, expression), keys = translation.command.weight, translation.keys
     kind = spelled_out(given, ("AWeights", "PWeights", "FWeights", "FREQuency", "Weights"))
     if not kind:
-        raise InputError(f"weights of the kind {quoted(given)} are not understood")
+        raise InputError(f"weights of the kind {quoted(given)} are not supported")
     if kind == "weights":
         kind = "aweights" if keys.get("estimator") in (None, "quantile", "tobit") else "fweights"
     column = translation.named(number_expression(expression, translation.variables))
@@ -248,7 +250,7 @@ def _instrumenting(translation: Translation) -> None:
     elif command.take("LIML") is not None:
         method = "liml"
     if method not in ("2sls", "liml", "gmm"):
-        raise InputError(f"the estimator {quoted(method)} is not understood")
+        raise InputError(f"the estimator {quoted(method)} is not supported")
     if method != "2sls":
         keys["estimator"] = method
     if command.take("SMALL") is not None or command.name == "ivreg":
@@ -263,7 +265,7 @@ def _panel(translation: Translation) -> None:
     command, keys, entity = translation.command, translation.keys, translation.entity()
     if command.take("FE") is None:
         if command.name != "xtreg":
-            raise InputError(f"of {command.name}, only the option fe is understood")
+            raise InputError(f"{command.name} is supported only with the option fe")
         command.take("RE")
         keys["estimator"] = "random_effects" if command.take("BE") is None else "between"
         translation.needs_panel = True
@@ -299,7 +301,7 @@ def _tobit(translation: Translation) -> None:
 def _heckman(translation: Translation) -> None:
     command = translation.command
     if command.take("TWOstep") is None:
-        raise InputError("only the option twostep is understood, and not maximum likelihood")
+        raise InputError("heckman is supported only with the option twostep")
     command.take("Mills")
     command.arguments = command.arguments.replace("=", " ")
     indicator, _, regressors = command.require("SELect").rpartition("=")
@@ -334,7 +336,7 @@ def _staggered(translation: Translation) -> None:
     if command.take("NOTYET") is not None:
         keys["comparison"] = "not_yet"
     if (method := command.take("METHOD")) not in (None, "dripw") and " " in command.arguments:
-        raise InputError(f"method({method}) is not understood")
+        raise InputError(f"method({method}) is not supported")
     for shown in ("AGG", "LONG2"):
         command.take(shown)
 

@@ -70,7 +70,7 @@ def _interacted(factor: Factor) -> Factor:
 
 def _products(first: list[Term], second: list[Term]) -> list[Term]:
     if len(first) * len(second) > MOST_TERMS:
-        raise InputError(f"it expands past the limit of {MOST_TERMS:,} terms")
+        raise InputError(f"it expands to more than {MOST_TERMS:,} terms, which is the limit")
     return [(*a, *b) for a, b in product(first, second)]
 
 
@@ -129,7 +129,7 @@ def written_terms(
             return given
         place = {"first": 0, "last": -1}.get(given, int(given[1:]) - 1 if "#" in given else None)
         if place is not None and place >= len(counts):
-            raise InputError(f"{quoted(factor.expression)} has too few levels in the sample")
+            raise InputError(f"the sample lacks the base level of {quoted(factor.expression)}")
         return max(counts, key=counts.__getitem__) if place is None else list(counts)[place]
 
     def spelled(factor: Factor, power: int) -> str:

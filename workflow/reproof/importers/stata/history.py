@@ -60,7 +60,7 @@ class DataState:
         return {change.names[0]: change for change in self.changes if change.is_new}
 
     def changes_to(self, names: list[str]) -> list[Change]:
-        """Those that changed the rows, or one of these variables after it was made."""
+        """The commands that changed the rows, or changed one of these variables once it existed."""
         return [
             change
             for change in self.changes
@@ -78,7 +78,7 @@ class History:
     preserved: DataState | None = None
 
     def expanded(self, text: str) -> str:
-        """The command as Stata read it, for a log echoes it with its macros' names."""
+        """The command with its known macros expanded, which Stata does not do in a log."""
 
         def value(found: re.Match[str]) -> str:
             return self.macros.get(found[3] or f"${found[1] or found[2]}", found[0])
@@ -89,7 +89,7 @@ class History:
         return text.strip()
 
     def follow(self, entry: Entry) -> bool:
-        """Take account of a command, and say whether it is one that has no results to import."""
+        """Record what a command does. False means that it is unknown, and may have results."""
         if entry.failed:
             return True
         if entry.command.startswith("pr"):

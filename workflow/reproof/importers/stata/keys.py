@@ -49,6 +49,7 @@ _STATISTICS = {
     r"left-censored": "n_left_censored",
     r"right-censored": "n_right_censored",
 }
+_FIT_STATISTICS = ("sigma_u", "sigma_e", "rho", "sigma")
 _OTHER_NAMES = {"_cons": INTERCEPT, "lambda": "mills", "ATT": "att"}
 _OTHER_NAMES |= {"Conventional": "conventional", "Robust": "robust"}
 Part = tuple[str, str | None]
@@ -96,19 +97,12 @@ def _stage(table: Coefficients, results: Results, model: str, sample: str) -> st
 
 
 def _line_keys(table: Coefficients, line: Line, fit: str, term: str) -> Iterator[str]:
+    # Stata computes these intervals on the scale of logarithms, or at another level than ours.
+    is_logged = table.is_exponentiated or term in ("alpha", VARIANCE)
     for column in line.values:
-        is_interval = column.startswith("ci_")
-        if list(line.values) == ["estimate"] and line.label in (
-            "sigma_u",
-            "sigma_e",
-            "rho",
-            "sigma",
-        ):
+        if list(line.values) == ["estimate"] and line.label in _FIT_STATISTICS:
             yield f"{fit}/{line.label}"
-        # Stata computes these intervals on the scale of logarithms.
-        elif (is_interval and (table.is_exponentiated or term in ("alpha", VARIANCE))) or (
-            is_interval and not table.has_usual_level
-        ):
+        elif column.startswith("ci_") and (is_logged or not table.has_usual_level):
             yield ""
         elif table.is_exponentiated and column in ("estimate", "se") and "t" in line.values:
             yield f"{fit}/{exponential(term)}/{column}"
@@ -150,9 +144,7 @@ class _Terms:
         """Whether Stata would print the level so: as its number, or its label, maybe cut short."""
         is_number = re.fullmatch(r"-?[\d.]+", level)
         label = self.frame.value_labels(variable).get(float(level), level) if is_number else level
-        pattern = re.sub(
-            r"~|\.\.$", ".*", re.escape(printed).replace("\\~", "~").replace("\\.\\.", "..")
-        )
+        pattern = ".*".join(map(re.escape, re.split(r"~|\.\.$", printed)))
         spellings = (level, label.strip(), re.sub(r"\W", "_", label))
         return any(re.fullmatch(pattern, one) for one in spellings)
 
@@ -226,7 +218,6 @@ def _printed_factors(line: Line) -> list[tuple[str, str, str | None]]:
         level = re.match(r"\d+", prefix)
         operators = "".join(re.findall(r"[LFDS]\d*", prefix))
         is_indicator = shown and not prefix.startswith("c")
-        factors.append(
-            (operators, name, level[0] if level else shown.pop(0).strip() if is_indicator else None)
-        )
+        shown_level = level[0] if level else shown.pop(0).strip() if is_indicator else None
+        factors.append((operators, name, shown_level))
     return factors

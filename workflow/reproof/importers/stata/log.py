@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reproof.errors import InputError
+from reproof.importers.readers.text import require_file
 
 SUFFIXES = (".log", ".smcl")
-LARGEST_LOG = 20_000_000
+LARGEST_LOG_MB = 20
 WIDEST_LINE = 255
 DEFAULT_WIDTH = 79
 
@@ -41,7 +42,7 @@ class Entry:
 
 
 def is_log(path: Path) -> bool:
-    """By its suffix or, as logs are also saved as .txt, by a command after Stata's prompt."""
+    """Whether a file is a Stata log. A .txt file is one if it has a command after the prompt."""
     if path.suffix.lower() != ".txt" or not path.is_file():
         return path.suffix.lower() in SUFFIXES
     with path.open("rb") as file:
@@ -49,16 +50,13 @@ def is_log(path: Path) -> bool:
 
 
 def read_log(path: Path) -> list[Entry]:
-    if not path.is_file():
-        raise InputError("is a folder" if path.is_dir() else "there is no such file", path)
-    if path.stat().st_size > LARGEST_LOG:
-        raise InputError(f"is larger than {LARGEST_LOG // 10**6} MB, the limit for a log", path)
+    require_file(path, LARGEST_LOG_MB, "a Stata log")
     # Stata wraps long lines by bytes, and so may cut a letter of a label or a comment in two.
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     lines = list(enumerate(text.replace("\N{NO-BREAK SPACE}", " ").split("\n"), start=1))
     is_smcl = text.lstrip().startswith("{smcl}")
     if not (entries := _entries(_rendered(lines) if is_smcl else lines, wraps=not is_smcl)):
-        raise InputError("is not a Stata log: no line has a command after Stata's prompt", path)
+        raise InputError("is not a Stata log: no line starts with Stata's prompt '. '", path)
     return entries
 
 

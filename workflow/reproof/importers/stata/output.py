@@ -116,9 +116,8 @@ def _lines(texts: list[str], columns: list[str]) -> Iterator[Line]:
                 label, heading = heading + label, ""
             if not _is_level(text):
                 heading = ""
-            names = [
-                c for c in columns if len(words) != 4 or c not in ("t", "p") or "beta" in columns
-            ]
+            lacks_test = len(words) == 4 and "beta" not in columns
+            names = [name for name in columns if not (lacks_test and name in ("t", "p"))]
             values = {c: w for c, w in zip(names, words, strict=False) if re.fullmatch(_NUMBER, w)}
             yield Line(label, values, heading, equation)
         follows_rule = False

@@ -58,8 +58,10 @@ class Additions:
         except InputError:
             is_faithful = False
         if not is_faithful:
-            advice = "add them by hand from what `--print` shows, and import again"
-            raise InputError(f"is laid out so that the drafts cannot be added; {advice}", file)
+            advice = "copy them from the output of `--print`, and import again"
+            raise InputError(
+                f"the drafted models cannot be inserted into this file; {advice}", file
+            )
         return text
 
 
@@ -92,7 +94,7 @@ class DraftedStudy:
 
 
 def study_text(file: Path) -> str:
-    """With its own line endings, so that it can be written back unchanged."""
+    """A study file's text with its own line endings, so that it can be written back unchanged."""
     try:
         return file.read_bytes().decode("utf-8")
     except UnicodeError:
@@ -126,9 +128,8 @@ def _inserted(
         return f"{text[:end]}{comma}{newline}{block.rstrip().removesuffix(',')}{text[end:]}"
     text += newline * (bool(text) and not text.endswith("\n"))
     if node is None or not section:
-        return (
-            text + (f"{newline * bool(text)}{margin}{section}:{newline}" if section else "") + block
-        )
+        heading = f"{newline * bool(text)}{margin}{section}:{newline}" if section else ""
+        return text + heading + block
     if isinstance(node, yaml.ScalarNode) and node.value:
         text = text[: node.start_mark.index] + " " * len(node.value) + text[node.end_mark.index :]
     following = [

@@ -21,7 +21,7 @@ class LackingVariablesError(InputError):
 
 @dataclass
 class Variables:
-    """Looks up the names in one command, and keeps account of them."""
+    """Looks up the names in one command, and records which it uses and which the data lack."""
 
     frame: Frame
     made: list[str] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Variables:
         known = dict.fromkeys([*self.columns, *self.made])
         found = [name] if name in known else [n for n in known if fnmatchcase(n, pattern)]
         if len(found) > 1 and set(found) & set(self.columns):
-            raise InputError(f"{quoted(name)} could be any of {listed(found)}")
+            raise InputError(f"{quoted(name)} is an ambiguous abbreviation of {listed(found)}")
         return self._noted(found if len(found) == 1 else [name])[0]
 
     def several(self, item: str) -> list[str]:
@@ -52,7 +52,9 @@ class Variables:
                 return ends
             first, last = map(self.columns.index, ends)
             if first > last:
-                raise InputError(f"the data have the ends of {quoted(item)} in the other order")
+                raise InputError(
+                    f"the variables of the range {quoted(item)} are out of order in the data"
+                )
             return self._noted(self.columns[first : last + 1])
         if "*" in item or "?" in item:
             known = dict.fromkeys([*self.columns, *self.made])

@@ -10,7 +10,7 @@ import numpy as np
 
 from reproof.check.hints.conventions import refitting_changes
 from reproof.check.hints.fits import Cell, Change, Edit, PrintedFit
-from reproof.check.hints.readings import reading_changes
+from reproof.check.hints.misreadings import misreading_changes
 from reproof.errors import InputError
 
 MOST_CHANCE = 0.1
@@ -104,8 +104,8 @@ def chance_of(trials: Iterable[Trial]) -> float:
     return float(counts[sum(is_fixed for _, is_fixed in cells.values()) :].sum())
 
 
-class Evidence:
-    """The trials on all the mismatched fits of a study, and the change that each fit supports."""
+class Search:
+    """Tries changes on every mismatched fit of a study, and finds the best change for each."""
 
     def __init__(self, fits: list[PrintedFit]) -> None:
         self.trials: list[dict[str, Trial]] = []
@@ -131,7 +131,7 @@ class Evidence:
         self._pooled = {phrase for phrase in self.shared if self._holds_when_pooled(phrase)}
 
     def is_trusted(self, at: int) -> bool:
-        """Whether chance is no likely cause of a fit's best change, alone or with other fits."""
+        """Whether a fit's best change is unlikely to be chance, alone or pooled with other fits."""
         if not (best := self.best[at]):
             return False
         harmless = (trial for trial in self.trials[at].values() if not trial.breaks)
@@ -141,7 +141,7 @@ class Evidence:
         return is_unlikely or (best.phrase in self._pooled and best.is_complete)
 
     def _holds_when_pooled(self, phrase: str) -> bool:
-        """Over the fits that no other change accounts for, whether it fixes most, beyond chance."""
+        """Whether a change fixes, beyond chance, most of the fits that no other change explains."""
         pool = [
             trials[phrase]
             for trials, best in zip(self.trials, self.best, strict=True)
@@ -157,7 +157,7 @@ class Evidence:
         if not self.is_searched[-1]:
             likeliest = dict(self._successes.most_common(MOST_RETRIED))
             refits = [change for change in refits if change.phrase in likeliest]
-        changes = [*refits, *reading_changes(fit)]
+        changes = [*refits, *misreading_changes(fit)]
         established = [one for one in changes if self._successes[one.phrase] >= ESTABLISHED_BY]
         trials: dict[str, Trial] = {}
         for change in (*established, *(one for one in changes if one not in established)):

@@ -1,4 +1,4 @@
-"""Ways in which a printed number may be something else than its key says, as changes to try."""
+"""Changes to try where a printed number may be another statistic than its key says."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -34,7 +34,7 @@ SCALES = {
 }
 
 
-def reading_changes(fit: PrintedFit) -> Iterator[Change]:
+def misreading_changes(fit: PrintedFit) -> Iterator[Change]:
     """Each misreading that would move one of the fit's mismatches."""
     numbers = fit.results.numbers
 
