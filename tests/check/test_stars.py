@@ -114,5 +114,6 @@ def test_what_a_person_is_told(run_study, reviewed, line):
     ]
     assert findings.explanation()[0].startswith("Only the stars of these differ")
     assert findings.remarks() == [
-        "study: the stars on 'top' are not checked; name a p-value under `stars_from`"
+        "study: the stars on 'top' are not checked, as there is no p-value to compare them with; "
+        "name one under `stars_from`"
     ]

@@ -67,7 +67,7 @@ def test_its_numbers_are_checked_and_its_mismatches_traced(panel, results_of):
     assert [check.verdict for check in findings.checks] == [*["mismatch"] * 3, "exact", "mismatch"]
     assert [hint.hint for hint in findings.hints] == [
         "All 3 standard errors match with `cluster: firm`.",
-        "No single change of convention accounts for the mismatches.",
+        "No single change of standard errors, weights or sample explains the mismatches.",
     ]
 
 

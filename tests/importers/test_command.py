@@ -69,7 +69,7 @@ def test_importing_again_adds_what_is_new_and_loses_no_edit(run, tmp_path, publi
     assert published.read_text() == text
 
     study.write_text(whole)
-    assert "found keys for 16 of its old ones" in run("import", "stargazer.txt")
+    assert "found keys for 16 of the rows already there" in run("import", "stargazer.txt")
     changed = set(published.read_text().splitlines()) - set(text.splitlines())
     assert len(changed) == 16
     assert all(line.startswith("hours/all/") for line in changed)

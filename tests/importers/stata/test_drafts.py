@@ -116,7 +116,7 @@ def test_what_is_not_drafted_is_named(importing):
         "svy: reg sales x": "the prefix 'svy'",
         "reg sales $controls": "the macro $controls",
         "reg sales `v'": "the macro `v'",
-        "reg sales L.x": "time variable",
+        "reg sales L.x": "add `time` to the study file",
         "reg sales x if year == 1900": "no observation",
         "reghdfe sales x, a(firm#c.year)": "slopes",
     }
