@@ -170,6 +170,46 @@ def test_an_added_variable_plot_nets_out_the_other_regressors(draw):
     assert np.allclose(dots(axes), [net])
 
 
+@pytest.mark.parametrize("weights", ["", ", weights: w"])
+def test_a_binned_added_variable_plot_nets_out_fixed_effects(run_study, weights):
+    data = DATA | {"w": 1 + np.arange(40) % 3}
+    study = f"""
+data: data.csv
+models: {{m: {{formula: y ~ x + z, absorb: g{weights}}}}}
+figures:
+  f: {{kind: added_variable, model: m, term: x, bins: 2}}
+  refused: {{kind: binned, x: x, y: y, fits: m}}
+"""
+    results = run_study(study, data)
+    (axes,) = build_figure(results, "f").axes
+    w, others = data["w"] if weights else np.ones(40), np.c_[Z, DATA["g"], np.ones(40)]
+    hat = others @ np.linalg.solve(others.T * w @ others, others.T * w)
+    x, y = X - hat @ X, Y - hat @ Y
+    is_low = np.array(
+        [w[x < at].sum() + own / 2 < w.sum() / 2 for at, own in zip(x, w, strict=True)]
+    )
+    means = [[np.average(v[rows], weights=w[rows]) for rows in (is_low, ~is_low)] for v in (x, y)]
+    assert np.allclose(dots(axes), [means])
+    assert axes.get_xlabel() == "x, net of controls and fixed effects"
+    with pytest.raises(InputError, match="use `kind: added_variable`"):
+        build_figure(results, "refused")
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "kind: binned, x: x, y: y, width: 1, fits: line",
+        "kind: coefficients, fits: line",
+        "kind: diagnostics, model: both",
+        "kind: panels, columns: 1, panels: [{kind: histogram, x: x}, {kind: histogram, x: y}]",
+    ],
+)
+def test_a_figure_for_one_column_is_narrower_with_type_of_the_same_size(draw, declaration):
+    usual, narrow = (draw(f"{{{declaration}{key}}}") for key in ("", ", figure_width: 3.3"))
+    assert narrow.get_figwidth() == 3.3 < usual.get_figwidth()
+    assert len({figure.axes[0].xaxis.label.get_fontsize() for figure in (usual, narrow)}) == 1
+
+
 def test_an_effect_is_the_fitted_curves_slope(draw):
     (axes,) = draw("{kind: effect, model: curve, of: x}").axes
     x, effect = curves(axes)[0]

@@ -42,17 +42,18 @@ def _drawing_function(kind: str) -> Any:
 
 def draw(results: Results, name: str, spec: FigureSpec) -> tuple[Figure, list[Axes]]:
     """The figure, not yet laid out, and its panels."""
+    width = spec.figure_width
     if spec.kind == "script":
-        figure, panels = new_figure(spec.panels, spec.columns, spec.share, spec.height)
+        figure, panels = new_figure(spec.panels, spec.columns, spec.share, spec.height, width)
         with script_faults(function := results.function(name)):
             function(results, panels if panels[1:] else panels[0])
     elif spec.kind == "specifications" or spec.kind == "influence":
         figure, panels = _drawing_function(spec.kind)(results, name, spec)
     elif spec.kind == "diagnostics":
-        figure, panels = new_figure(len(spec.show), height=spec.height)
+        figure, panels = new_figure(len(spec.show), height=spec.height, width=width)
         _drawing_function(spec.kind)(results, panels, spec)
     elif spec.kind == "panels":
-        figure, panels = new_figure(len(spec.panels), spec.columns, spec.share, spec.height)
+        figure, panels = new_figure(len(spec.panels), spec.columns, spec.share, spec.height, width)
         for index, (axes, panel) in enumerate(zip(panels, spec.panels, strict=True)):
             with results.study.at("figures", name, "panels", index):
                 _draw_panel(results, axes, panel)
@@ -60,7 +61,8 @@ def draw(results: Results, name: str, spec: FigureSpec) -> tuple[Figure, list[Ax
             if "legend" in panel.model_fields_set:
                 annotation.legend(axes, panel.legend)
     else:
-        figure, panels = new_figure(height=spec.height or (spec.kind == "diagram") * DIAGRAM_HEIGHT)
+        height = spec.height or (spec.kind == "diagram") * DIAGRAM_HEIGHT
+        figure, panels = new_figure(height=height, width=width)
         _draw_panel(results, panels[0], spec)
     return figure, panels
 

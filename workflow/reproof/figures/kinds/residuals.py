@@ -14,7 +14,7 @@ from reproof.expressions.aggregates import aggregate
 from reproof.expressions.values import Array
 from reproof.figures.drawing import annotation, distributions, marks
 from reproof.figures.fitted_curves import evenly_spaced
-from reproof.figures.kinds.scatter import label_points
+from reproof.figures.kinds.scatter import bin_means, label_points
 from reproof.figures.selection import Selection
 from reproof.keyed import canonical
 from reproof.results import Results
@@ -139,9 +139,21 @@ def added_variable(results: Results, axes: Axes, spec: AddedVariable) -> None:
         x = least_squares(x, others).residuals
     x = x if design.row_weights is None else x / np.sqrt(design.row_weights)
     slope = fit.estimate.coefficients[index]
-    y, ends = slope * x + fit.residuals, np.array([x.min(), x.max()])
-    marks.points(axes, x, y, size=design.row_weights)
+    y = slope * x + fit.residuals
+    if spec.bins:
+        weights = np.ones(len(x)) if design.row_weights is None else design.row_weights
+        # Values that differ only by rounding error belong in the same bin.
+        unit = np.abs(x).max()
+        x, y, _ = bin_means((x / unit).round(10) * unit, y, weights, spec.bins)
+        marks.estimates(axes, x, y, None, colour="black")
+    else:
+        marks.points(axes, x, y, size=design.row_weights)
+    ends = np.array([x.min(), x.max()])
     marks.line(axes, ends, slope * ends)
     label_points(axes, Selection.of_fit(fit), x, y, spec.names, spec.named)
     names = (term_label(results, name) for name in (spec.term, fit.estimate.outcome))
-    annotation.labels(axes, *(f"{name}, net of the other regressors" for name in names))
+    removed = "the other regressors"
+    if design.absorbed:
+        has_controls = len(terms) > 1 + design.has_intercept
+        removed = "controls and fixed effects" if has_controls else "fixed effects"
+    annotation.labels(axes, *(f"{name}, net of {removed}" for name in names))

@@ -48,7 +48,7 @@ def specification_curve(
     options = _options(results, curve)
     rows_height = CHOICE_HEIGHT * (len(options) + 1)
     height = spec.height or min(CURVE_HEIGHT + rows_height + 0.8, TALLEST)
-    figure, (above, below) = new_figure(2, 1, "x", height)
+    figure, (above, below) = new_figure(2, 1, "x", height, spec.figure_width)
     above.get_gridspec().set_height_ratios([CURVE_HEIGHT, rows_height])  # type: ignore[union-attr]
     marks.band(above, rank, curve.ci_low, curve.ci_high, "95% interval", colour="blue")
     marks.line(above, rank, curve.estimate, "Estimate", colour="blue")
@@ -71,7 +71,7 @@ def _options(results: Results, curve: pd.DataFrame) -> list[tuple[str, np.ndarra
     for choice in choices_of(curve):
         taken = curve[choice].astype(str).to_numpy()
         if choice.startswith(CONTROL):
-            label = f"With {formula_label(results, choice.removeprefix(CONTROL))}"
+            label = f"With {in_sentence(formula_label(results, choice.removeprefix(CONTROL)))}"
             controls.append((label, taken == "in"))
             continue
         for option in sorted(set(taken)):
@@ -104,7 +104,8 @@ def influence(results: Results, name: str, spec: InfluencePlot) -> tuple[Figure,
     require("entry under influence", name, declared)
     wanted = declared[name]
     units = results.detail(f"influence/{name}").head(wanted.top).dropna(subset="estimate")
-    figure, (axes,) = new_figure(height=spec.height or min(1 + 0.2 * len(units), TALLEST))
+    height = spec.height or min(1 + 0.2 * len(units), TALLEST)
+    figure, (axes,) = new_figure(height=height, width=spec.figure_width)
     interval = units.ci_low, units.ci_high
     marks.estimates(axes, range(len(units)), units.estimate, interval, horizontal=True)
     marks.reference(axes, x=(units.estimate - units.change).iloc[0], label="With none left out")

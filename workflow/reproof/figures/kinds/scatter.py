@@ -56,7 +56,9 @@ def binned(results: Results, axes: Axes, spec: Binned) -> None:
     if spec.points:
         marks.points(axes, x, y, size=counts if spec.frequency else None, faint=True)
     for label, members in rows.groups(results, spec.by):
-        xs, means, half_width = bin_means(x[members], y[members], counts[members], spec)
+        xs, means, half_width = bin_means(
+            x[members], y[members], counts[members], spec.bins, spec.width
+        )
         require_positive(spec, xs, means)
         has_other_layers = spec.fits or spec.smooth or spec.points
         colour = "black" if has_other_layers and not label else None
@@ -66,15 +68,17 @@ def binned(results: Results, axes: Axes, spec: Binned) -> None:
     _draw_curves(results, axes, spec, rows)
 
 
-def bin_means(x: Array, y: Array, counts: Array, spec: Binned) -> tuple[Array, Array, Array]:
+def bin_means(
+    x: Array, y: Array, counts: Array, bins: int, width: float | None = None
+) -> tuple[Array, Array, Array]:
     """Each bin's mean x, its mean y, and the half-width of the 95% t interval for that mean."""
     values, bin_of = np.unique(x, return_inverse=True)
-    if spec.width:
-        bin_of = np.digitize(x, centred_edges(values[0], values[-1], spec.width))
-    elif len(values) > spec.bins:
+    if width:
+        bin_of = np.digitize(x, centred_edges(values[0], values[-1], width))
+    elif len(values) > bins:
         # Tied values stay together, in the bin where the middle of their run falls.
         tied = np.bincount(bin_of, counts)
-        bin_of = ((np.cumsum(tied) - tied / 2) / tied.sum() * spec.bins).astype(int)[bin_of]
+        bin_of = ((np.cumsum(tied) - tied / 2) / tied.sum() * bins).astype(int)[bin_of]
     bin_of = np.unique(bin_of, return_inverse=True)[1]
     n = np.bincount(bin_of, counts)
     xs, means = (np.bincount(bin_of, counts * each) / n for each in (x, y))
@@ -139,6 +143,15 @@ def _draw_fit(
     is_only_fit: bool,
 ) -> None:
     """Draw a fit's prediction and bands. A regression of x on y is drawn with the axes swapped."""
+    if fit.design.absorbed:
+        advice = "write them with C() in place of `absorb`"
+        if fit.is_ordinary_least_squares:
+            advice = (
+                f"use `kind: added_variable`, which nets them out and takes `bins`, or {advice}"
+            )
+        raise InputError(
+            f"{quoted(curve.model)} absorbs its fixed effects, so it has no curve to draw; {advice}"
+        )
     is_reversed = not _is_outcome(fit, spec.y)
     if is_reversed and not (_is_outcome(fit, spec.x) and not curve.band):
         outcome = f"the outcome of {quoted(curve.model)} is {quoted(fit.estimate.outcome)}"

@@ -63,14 +63,21 @@ def figure_style() -> Iterator[None]:
 
 
 def new_figure(
-    panels: int = 1, columns: int | None = None, share: str = "none", height: float | None = None
+    panels: int = 1,
+    columns: int | None = None,
+    share: str = "none",
+    height: float | None = None,
+    width: float | None = None,
 ) -> tuple[Figure, list[Axes]]:
-    """A figure with a grid of empty panels, returned row by row. `height` is in inches."""
+    """A figure with a grid of empty panels, returned row by row. Its size is in inches."""
     columns = min(panels, columns or (2 if panels == 4 else 3))
     rows = math.ceil(panels / columns)
     row_height = {1: 3.3 if rows == 1 else 1.9, 2: 2.7, 3: 2.3}.get(columns, 1.9)
+    usual_width = SINGLE_PANEL_WIDTH if panels == 1 else TEXT_WIDTH
+    width = width or usual_width
+    # The labels keep their size, so the height changes less than the width.
+    row_height *= math.sqrt(width / usual_width)
     height = height or min(row_height * (1 + 0.8 * (rows - 1)), TALLEST)
-    width = SINGLE_PANEL_WIDTH if panels == 1 else TEXT_WIDTH
     # At 72 dots to the inch, display coordinates are printer's points.
     figure = Figure((width, height), dpi=POINTS_PER_INCH)
     grid = figure.add_gridspec(rows, columns)

@@ -50,8 +50,8 @@ def _lay_out(figure: Figure, bottom: float) -> None:
         except UserWarning as warning:
             if COLLAPSED not in str(warning):
                 raise
-            cause = "the labels leave no room for the plot; shorten them, or set a larger `height`"
-            raise InputError(cause) from None
+            advice = "shorten them, or set a larger `height` or `figure_width`"
+            raise InputError(f"the labels leave no room for the plot; {advice}") from None
     for axes in figure.axes:
         # The layout's last bits vary from run to run, and the SVG's ids are hashes of them.
         axes.set_position(Bbox(axes.get_position(original=True).get_points().round(6)))

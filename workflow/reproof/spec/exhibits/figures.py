@@ -83,7 +83,7 @@ class Panels(PanelGrid):
     @model_validator(mode="after")
     def _refuse_what_would_be_ignored(self) -> Self:
         for panel in self.panels:
-            if whole := {"height", "notes"} & panel.model_fields_set:
+            if whole := {"height", "figure_width", "notes"} & panel.model_fields_set:
                 raise ValueError(f"`{min(whole)}` belongs to the whole figure, not to a panel")
         return self
 

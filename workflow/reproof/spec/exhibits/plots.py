@@ -20,7 +20,10 @@ class Figure(Exhibit):
     """The keys that every figure takes."""
 
     height: Annotated[float, Field(ge=1, le=8.5)] | None = None
-    """The height in inches. The width is always 6.3 inches. Default: to suit the figure."""
+    """The height in inches. Default: to suit the figure."""
+    figure_width: Annotated[float, Field(ge=2, le=12)] | None = None
+    """The width in inches, such as 3.3 for one column of two. The type keeps its size.
+    Default: 5.4, or 6.3 with several panels."""
     legend: Legend = "below"
     """Where to put the legend."""
 
@@ -187,6 +190,15 @@ class AddedVariable(SingleFitExhibit, Plot):
     """A column of labels for the points."""
     named: str | None = None
     """A condition that selects the points to label."""
+    bins: Count | None = None
+    """Draw the means in this many bins instead of the observations, as `binscatter` does with
+    controls and fixed effects."""
+
+    @model_validator(mode="after")
+    def _refuse_names_for_bins(self) -> Self:
+        if self.bins and (self.names or self.named):
+            raise ValueError("`names` and `named` label observations, which `bins` does not draw")
+        return self
 
 
 class Effect(SingleFitExhibit, Plot):
