@@ -160,6 +160,16 @@ def test_without_scripts_the_filters_and_the_tooltips_still_work(chromium, file)
     assert "0.59812" in number.evaluate("one => getComputedStyle(one, '::after').content")
 
 
+def test_escape_does_not_return_to_a_place_that_the_reader_left(page):
+    number = page.locator("td .keyed").last
+    number.focus()
+    page.keyboard.press("c")
+    page.locator("#search").focus()
+    page.locator("nav a").first.focus()
+    page.keyboard.press("Escape")
+    assert not number.evaluate("one => one === document.activeElement")
+
+
 @pytest.mark.parametrize("width", WIDTHS)
 def test_the_contents_and_the_checks_are_within_reach(page, width):
     number = page.locator("td .keyed").last

@@ -59,7 +59,7 @@ def compile_document(documents: Documents, document: str, date: datetime.date) -
 
 
 def date_of_first_build(project: Project) -> datetime.date:
-    """The date for a project whose settings give none. It is kept, so later builds repeat it."""
+    """The date for \\today if config.yaml has none. It is saved, so later builds use it too."""
     if not project.date.exists():
         # Documents are compiled at the same time, and none may find the file half written.
         draft = project.date.with_name(f".date-{os.getpid()}")
@@ -74,8 +74,8 @@ def date_of_first_build(project: Project) -> datetime.date:
 def _mirror(documents: Documents, root: Path, folder: Path) -> set[Path]:
     """Copy the document's folder under `root`, and link to the rest of the project.
 
-    What compiling by hand left is not copied, so it cannot affect the result. Gives the paths of
-    the copies and links.
+    Auxiliary files from compiling it by hand are left out, so they cannot affect the result.
+    Returns the paths of the copies and links.
     """
     given: set[Path] = set()
 

@@ -71,7 +71,7 @@ class Documents:
         return path.suffix == ".aux" or path.as_posix() in made
 
     def mentioned(self, source: str, files: Iterable[str]) -> Iterator[str]:
-        """Those of these files, which may not exist yet, that the LaTeX beside `source` names."""
+        """Which of these files the LaTeX in `source`'s folder mentions. They need not exist yet."""
         candidates = [file for file in files if Path(file).suffix in READABLE]
         folder = self.project.root / Path(source).parent
         written = (f for f in folder.rglob("*.tex") if not {LATEX_PACKAGE, "results"} & {*f.parts})

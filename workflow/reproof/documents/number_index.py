@@ -25,7 +25,7 @@ def tex_name(name: str) -> str:
 
 
 def index_text(entries: Mapping[str, str]) -> str:
-    """A line for each entry. Names that TeX cannot tell apart are left out, not confused."""
+    """A line for each entry. If TeX cannot tell two names apart, both are left out."""
     spellings = Counter(map(tex_name, entries))
     return "".join(
         f"\\entry {tex_name(name)} {value}\n"
@@ -61,7 +61,7 @@ def format_entries() -> dict[str, str]:
 
 
 def number_entry(value: float) -> str:
-    """The sign, the kind, the power of ten reached, and the digits of it and of 100 times it."""
+    """The sign, `whole` or `real`, the order of magnitude, and the digits of x and of 100 x."""
     sign, magnitude = "-" if value < 0 else "+", abs(float(value))
     if math.isinf(100 * magnitude):
         return f"{sign},infinite,"

@@ -1,4 +1,4 @@
-"""The look of a Word file: the paper's page and type, and tables with rules and aligned digits."""
+"""Format a Word file: its page size and fonts, and its tables' rules and decimal alignment."""
 
 import io
 from collections.abc import Iterator, Sequence

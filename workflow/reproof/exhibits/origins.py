@@ -99,6 +99,7 @@ class Origins:
         return self._known[key]
 
     def _traced(self, key: str) -> Origin:
+        """A key that cannot be traced is attributed to all of the study's data files."""
         if key in self._values:
             return self._of_value(key)
         owners = [start for start in self._owners if key.startswith(start)]
@@ -111,7 +112,7 @@ class Origins:
 
     @cached_property
     def _owners(self) -> dict[str, Callable[[str], Origin]]:
-        """By the start of their keys, the functions that trace the numbers of each declaration."""
+        """For each prefix of keys, such as a model's name, the function that finds their origin."""
         study = self.study
         found: dict[str, Callable[[str], Origin]] = {}
 

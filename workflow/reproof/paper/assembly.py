@@ -63,9 +63,9 @@ def _main_file(project: Project, config: Config) -> Path:
 
 
 def _tree(
-    project: Project, config: Config, studies: Mapping[str, str], not_run: NotRun, frame: str
+    project: Project, config: Config, studies: Mapping[str, str], not_run: NotRun, main_text: str
 ) -> LatexTree:
-    """`frame` is the text of the paper's main file."""
+    """Build the tree in memory. `main_text` is the LaTeX of the paper's main file."""
     tree = LatexTree(Manifest(dict(studies)))
     prose = Prose(project, tree.manifest.built(project), tree, Bibliography())
     databases = _add_databases(prose)
@@ -81,8 +81,8 @@ def _tree(
         "showreferences": lambda: tree.add(REFERENCES, ""),
     }
     main = _main_file(project, config)
-    macros = {name: _without_arguments(part) for name, part in parts.items()}
-    prose.add(main, MAIN, "", macros, frame)
+    macros = dict.fromkeys(parts, Macro(lambda call: parts[call.name](), named=False))
+    prose.add(main, MAIN, "", macros, main_text)
     for file, needed, macro in (
         (STUDIES, built, "showstudies"),
         (REFERENCES, prose.cites, "showreferences"),
@@ -91,11 +91,8 @@ def _tree(
             raise InputError(f"the paper needs \\{macro} before \\end{{document}}", main)
     prose.check_references()
     if prose.cites:
-        style = prose.citation_style
-        tree.add(
-            REFERENCES,
-            f"\\floatbarrier\n\n\\bibliographystyle{{{style}}}\n\\bibliography{{{databases}}}\n",
-        )
+        style = f"\\bibliographystyle{{{prose.citation_style}}}"
+        tree.add(REFERENCES, f"\\floatbarrier\n\n{style}\n\\bibliography{{{databases}}}\n")
     for pattern in ("*.sty", "*.cls", "*.bst"):
         tree.copies |= {path.name: path for path in sorted(project.paper.glob(pattern))}
     tree.copies.pop(f"{LATEX_PACKAGE}.sty", None)
@@ -106,12 +103,8 @@ def _tree(
     return tree
 
 
-def _without_arguments(part: Callable[[], str]) -> Macro:
-    return Macro(lambda _: part(), named=False)
-
-
 def _add_databases(prose: Prose) -> str:
-    """Add the .bib files, and give their names as \\bibliography takes them."""
+    """Add the .bib files, and return their names as \\bibliography takes them."""
     paper, names = prose.project.paper, []
     for path in [*sorted(paper.glob("[!.]*.bib")), *sorted(paper.glob("sections/[!.]*.bib"))]:
         name = (path.parent.relative_to(paper) / slug(path.stem)).as_posix()
@@ -122,10 +115,8 @@ def _add_databases(prose: Prose) -> str:
 
 
 def _add_generated_table(tree: LatexTree, name: str, table: Table, study: str = "") -> str:
-    file = f"generated/{name}.tex"
-    return tree.add(
-        file, table_latex(table), PlacedExhibit("listing", study, record=table.to_json())
-    )
+    listing = PlacedExhibit("listing", study, record=table.to_json())
+    return tree.add(f"generated/{name}.tex", table_latex(table), listing)
 
 
 def _scorecard(tree: LatexTree, built: list[BuiltStudy]) -> str:
@@ -143,7 +134,7 @@ def _studies(prose: Prose, config: Config, not_run: NotRun) -> str:
     titles = [part_of.get(study, "") for study in prose.built]
     pieces, current = [], ""
     for study, title in zip(prose.built.values(), titles, strict=True):
-        # A single part divides nothing, and a study outside the parts must not seem inside one.
+        # One part needs no heading. Studies that belong to no part go under "Other studies".
         if title != current and len(set(titles)) > 1:
             pieces.append(prose.exercises.questions())
             pieces.append(f"\\studypart{{{to_unicode_latex(title or 'Other studies')}}}")

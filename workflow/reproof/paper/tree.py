@@ -1,4 +1,7 @@
-"""The self-contained LaTeX in results/paper/, and the manifest that Typst and HTML also need."""
+"""The paper's "tree": the folder results/paper/, which holds all of its LaTeX and pictures.
+
+The tree's manifest lists the numbers and exhibits in it, from which HTML and Typst are written.
+"""
 
 import json
 import re
@@ -62,7 +65,7 @@ class Manifest:
         return {n: BuiltStudy(n, title, project.output(n)) for n, title in self.studies.items()}
 
     def error(self, cause: str, file: str, line: int | None = None) -> InputError:
-        """An error at this line of a generated file, located in the user's own file."""
+        """An error at a line of the tree, reported with the name of the user's own file."""
         origin = self.origins.get(file.removeprefix("./"), f"results/paper/{file}")
         return InputError(cause, origin, f"line {line}" if line else "")
 
@@ -89,7 +92,7 @@ class LatexTree:
     copies: dict[str, Path] = field(default_factory=dict)
 
     def add(self, file: str, latex: str, exhibit: PlacedExhibit | None = None) -> str:
-        """Add a LaTeX file, and give the command that reads it."""
+        """Add a LaTeX file, and return the \\input command for it."""
         self.texts[file] = latex
         if exhibit:
             self.manifest.exhibits[file] = exhibit

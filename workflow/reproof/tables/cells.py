@@ -97,7 +97,7 @@ class CellWriter:
         return Number(key, value, format_number(value, self._format(key)), brackets, stars)
 
     def beneath(self, stem: str, statistic: str, brackets: Brackets = "()") -> Cell:
-        """What stands under the estimate `stem`: an interval, or one number in brackets."""
+        """The cell under an estimate, whose keys start with `stem`: an interval, or one number."""
         if statistic in INTERVALS:
             low, high = (self.number(f"{stem}/{limit}") for limit in INTERVALS[statistic])
             if isinstance(low, Number) and isinstance(high, Number):

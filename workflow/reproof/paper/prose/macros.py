@@ -102,7 +102,7 @@ class Prose:
         return self.tree.add(file, expand(passage, source, macros))
 
     def place(self, study: BuiltStudy, kind: str, name: str) -> str:
-        """Put a table or figure into the tree, and give the command that reads it."""
+        """Add a table or figure to the tree, and return the LaTeX that includes it."""
         stem = f"exhibits/{slug(study.name)}/{kind}-{slug(name)}"
         label = exhibit_label(study.name, kind, name)
         if kind == "table":
@@ -123,6 +123,7 @@ class Prose:
         )
 
     def unplaced(self, study: BuiltStudy) -> list[tuple[str, str]]:
+        """The kind and name of each table or figure that the prose has not shown yet."""
         placed = {exhibit.label for exhibit in self.tree.manifest.exhibits.values()}
         exhibits = [(kind, name) for kind in KINDS for name in study.exhibits[kind]]
         return [each for each in exhibits if exhibit_label(study.name, *each) not in placed]
@@ -157,6 +158,7 @@ class Prose:
         return self.built[owner]
 
     def _keyed(self, number: ProseNumber) -> str:
+        """Record a number in the manifest, and return the LaTeX that prints it."""
         numbers = self.tree.manifest.numbers
         numbers.append(number)
         return f"\\keyed{{{len(numbers) - 1}}}{{{to_latex(number.shown)}}}"
@@ -168,9 +170,8 @@ class Prose:
             value = Numbers({f"scorecard/{name}": count for name, count in tally.items()})[key]
         else:
             value = self._study(owner, call).numbers[key]
-        return self._keyed(
-            ProseNumber(owner, key, value, format_number(value, ",".join(call.options)))
-        )
+        shown = format_number(value, ",".join(call.options))
+        return self._keyed(ProseNumber(owner, key, value, shown))
 
     def _printed(self, study: str, call: Call) -> str:
         owner, key = self._owner(study, call)

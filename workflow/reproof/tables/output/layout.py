@@ -80,6 +80,7 @@ class Layout:
 
 
 def _column(headings: list[Cell], cells: list[Cell], labels: bool = False) -> Column:
+    """Measure one column. `labels` says that it is the first, which holds the rows' labels."""
     numbers = [(cell, *number_parts(cell)) for cell in cells if isinstance(cell, Number)]
     # dcolumn counts in whole digits.
     whole = _rounded_up_to_digits(max((text_width(parts[1]) for parts in numbers), default=0))

@@ -74,7 +74,7 @@ def _shared_choices(results: Results, fits: list[FitKey]) -> list[str]:
 
 
 def _column_label(results: Results, model: str, fit: FitKey) -> str:
-    """A copy made by `for_each` is named by its choices, less the outcome, which stands above."""
+    """A `for_each` model is labelled by its choices, except the outcome, which has a heading."""
     choices, outcome = results.study.choices(model), results.estimate(*fit).outcome
     if not choices or own_label(results, model) is not None:
         return model_label(results, model)

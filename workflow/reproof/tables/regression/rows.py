@@ -207,6 +207,7 @@ class RowBuilder:
         return next((pair for pair in pairs if pair[1] in self.results.numbers), None)
 
     def unknown_row(self, row: RowSpec) -> InputError:
+        """The error for a row that has no number in any column."""
         fits = self._fits_for(row)
         if row.key:
             return unknown("key", _stems(row, fits[0])[0], self.results.numbers)

@@ -58,7 +58,7 @@ def regression_table(results: Results, name: str, spec: RegressionTable) -> Tabl
 def _statistic_by_panel(
     builders: list[RowBuilder], statistic: RowSpec, statistics: list[RowSpec]
 ) -> list[list[Row]]:
-    """The rows of one entry of `statistics`, as each panel's own fits give them."""
+    """For each panel, the rows for one entry of `statistics`."""
     if statistic.name == [FIXED_EFFECTS]:
         names = dict.fromkeys(name for builder in builders for name in builder.fixed_effect_names)
         return [builder.fixed_effect_rows(names) for builder in builders]
