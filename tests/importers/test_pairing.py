@@ -187,3 +187,35 @@ def test_brackets_hold_p_values_if_the_notes_say_so(read, training):
         expected += [f"hours/all/{term}/se"]
     found = keys_of(read, training, text + "Notes: p-values in parentheses.\n")
     assert all(found[::2]) and not set(found) & set(expected)
+
+
+@pytest.mark.parametrize("is_transposed", [False, True])
+def test_a_robustness_check_may_measure_the_treatment_in_another_way(read, is_transposed):
+    """Its estimate and R² print like the baseline's, and only its error tells them apart."""
+    rng = np.random.default_rng(1)
+    data = pd.DataFrame(rng.normal(size=(200, 4)), columns=["d", "x", "z", "e"])
+    data = data.assign(y=0.403 * data.d + data.x + data.e, other=data.d + 0.02 * data.z)
+    samples = {"high": "z > 0", "low": "z < 0.5", "wide": "abs(x) > 0.3"}
+    models = {
+        "base": {"formula": "y ~ d + x", "samples": ["all", *samples]},
+        "measure": {"formula": "y ~ other + x"},
+    }
+    results = reproof.run({"samples": samples, "models": models}, data).results
+    fits = [("measure/all", "other"), *((f"base/{sample}", "d") for sample in samples)]
+    keys = np.array([[f"{f}/{t}/estimate", f"{f}/{t}/se", f"{f}/n", f"{f}/r2"] for f, t in fits])
+    forms = ("{:.2f}", "({:.4f})", "{:.0f}", "{:.2f}")
+    grid = np.array(
+        [["Check", "Coef.", "Std. Err.", "N", "R2"]]
+        + [
+            [
+                f"Case {name}",
+                *(f.format(results.numbers[k]) for f, k in zip(forms, row, strict=True)),
+            ]
+            for name, row in zip("ABCD", keys, strict=True)
+        ]
+    )
+    baseline = [results.numbers[f"base/all/d/{end}"] for end in ("estimate", "se")]
+    assert grid[1, 1] == forms[0].format(baseline[0]) and grid[1, 2] != forms[1].format(baseline[1])
+    text = "\n".join(map(",".join, grid.T if is_transposed else grid))
+    found = keys_of(read, results, text)
+    assert found == list((keys.T if is_transposed else keys).flat)

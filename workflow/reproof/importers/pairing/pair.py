@@ -16,6 +16,7 @@ from reproof.importers.pairing.layout import SHARED, Layout
 from reproof.importers.pairing.scoring import Matcher
 from reproof.importers.pairing.special_cases import (
     match_fields_of_other_terms,
+    match_other_measures,
     match_rows_of_other_fits,
 )
 from reproof.importers.table import PrintedTable, Row
@@ -134,6 +135,7 @@ def _paired(layout: Layout, blocks: list[Block]) -> _Pairing:
         FitChooser(assignment).choose()
     assignment.revise()
     match_rows_of_other_fits(assignment)
+    match_other_measures(assignment)
     match_fields_of_other_terms(assignment)
     catalogue, keys, tied, leftovers = layout.catalogue, {}, {}, []
     for block in (block for block in blocks if block.fit >= 0):

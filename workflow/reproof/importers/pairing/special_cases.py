@@ -1,5 +1,6 @@
-"""Two exceptions to the rule that a column shows one fit, and a row one term of it."""
+"""Exceptions to the rule that a row or column keeps to one fit, or to one term."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -7,8 +8,11 @@ import numpy as np
 
 from reproof.importers.pairing.assignment import Assignment, Meaning
 from reproof.importers.pairing.blocks import Entry, Field
+from reproof.importers.pairing.catalogue import WHOLE_FIT
+from reproof.importers.pairing.fits import SURE
 from reproof.importers.pairing.interpretations import likeliest
 from reproof.importers.pairing.labels import p_values_named
+from reproof.importers.pairing.layout import SHARED
 
 
 def match_rows_of_other_fits(assignment: Assignment) -> None:
@@ -44,6 +48,52 @@ def _on_same_samples(assignment: Assignment, entries: list[Entry]) -> Iterator[d
     fits = {(each.get("model"), each.get("sample")): at for at, each in enumerate(features)}
     for model in dict.fromkeys(model for model, _ in fits if model):
         yield {e.group: fits.get((model, features[e.fit].get("sample")), -1) for e in entries}
+
+
+def match_other_measures(assignment: Assignment) -> None:
+    """One fit of a table may have a term of its own in place of the one that the others show.
+
+    A robustness check that measures the treatment in another way is printed among those that change
+    the sample. A block takes such a fit only if all of its numbers then agree, and did not before.
+    """
+    catalogue, matchers = assignment.catalogue, assignment.layout.matchers
+    for block in (block for block in assignment.blocks if not block.is_named):
+        meanings = {n: assignment.meanings[n] for n in block.numbers if n in assignment.meanings}
+        if len(meanings) < 2 or all(
+            matchers[number].agrees(catalogue.value_at[catalogue.subjects[block.fit, term], each])
+            for number, (term, each) in meanings.items()
+        ):
+            continue
+        found = _other_measures(assignment, meanings)
+        if len(found) == 1:
+            usual, subject = found[0]
+            block.fit, block.rivals = int(catalogue.fit_of[subject]), ()
+            own = int(catalogue.term_of[subject])
+            for entry in block.entries:
+                entry.fit, entry.term = block.fit, own if entry.term == usual else entry.term
+            assignment.meanings |= {
+                n: Meaning(own, each) for n, (term, each) in meanings.items() if term == usual
+            }
+
+
+def _other_measures(assignment: Assignment, meanings: dict[int, Meaning]) -> list[tuple[int, int]]:
+    """Each term with a subject to replace it, in a fit that lacks the term and is not yet used."""
+    catalogue, matchers = assignment.catalogue, assignment.layout.matchers
+    terms = {WHOLE_FIT, *(term for term, _ in meanings.values())}
+    is_free = ~np.isin(catalogue.fit_of, [block.fit for block in assignment.blocks])
+    is_free &= ~np.isin(catalogue.term_of, list(terms))
+    found = []
+    for usual in terms - {WHOLE_FIT}:
+        subjects = np.flatnonzero(is_free & (catalogue.subjects[catalogue.fit_of, usual] < 0))
+        fits, evidence = catalogue.fit_of[subjects], np.zeros(len(subjects))
+        for number, (term, statistic) in meanings.items():
+            owners = subjects if term == usual else catalogue.subjects[fits, term]
+            scores = matchers[number].score(catalogue.value_at[owners, statistic])
+            is_telling = catalogue.statistics[statistic] not in SHARED
+            evidence += np.where(scores > 0, scores * is_telling, -np.inf)
+        least = SURE + math.log(max(len(subjects), 1))
+        found += [(usual, int(subject)) for subject in subjects[evidence > least]]
+    return found
 
 
 def match_fields_of_other_terms(assignment: Assignment) -> None:
