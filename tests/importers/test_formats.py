@@ -199,3 +199,12 @@ def test_a_minus_sign_with_the_code_of_a_two_is_known_by_its_shape(tmp_path):
 def test_a_cell_that_cannot_be_read_is_named(read):
     (table,) = read("t.csv", ",(1),(2)\nAge,0.5,about 0.7\nPay,0.1,0.2\nTax,0.3,0.4\n")
     assert table.unread == ("about 0.7",)
+
+
+def test_a_raised_star_between_spaces_stays_in_its_legend(tmp_path):
+    one, two, three = (
+        f"#super(typographic: false, baseline: -0.4em)[{'∗' * n}]" for n in (1, 2, 3)
+    )
+    legend = f"Notes. {three}, {two}, and {one} mark the 1%, 5%, and 10% levels."
+    (table,) = read_tables(typeset(tmp_path / "t.pdf", f"#{TYPST}\n{legend}"))
+    assert table.stars == (0.1, 0.05, 0.01)

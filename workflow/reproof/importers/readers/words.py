@@ -1,7 +1,7 @@
 """Words with their positions, gathered into lines and phrases. PDF and plain text share them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reproof.importers.readers.cell_numbers import PLAIN, is_numeric
@@ -12,6 +12,7 @@ from reproof.importers.table import Box
 SAME_LINE = 0.35
 SAME_WORD = 0.13
 SAME_PHRASE = 0.75
+HIGHEST_SCRIPT = 0.65
 _JOINS_NEXT = re.compile(r"[-<>=$±]|.*=")
 _JOINS_PREVIOUS = re.compile(r"[*.%†‡+,;=±]+|to")
 
@@ -105,12 +106,26 @@ def cells_touch(before: str, after: str) -> bool:
 def lines_of(words: list[Word]) -> list[list[Phrase]]:
     """The lines of a page from the top down, each with its phrases from left to right."""
     lines: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.baseline):
+    for word in sorted((_lowered(word, words) for word in words), key=lambda word: word.baseline):
         if lines and word.baseline - lines[-1][0].baseline < SAME_LINE * word.size:
             lines[-1].append(word)
         else:
             lines.append([word])
     return [_phrases(sorted(line, key=lambda word: word.left)) for line in lines]
+
+
+def _lowered(word: Word, words: list[Word]) -> Word:
+    """Raised stars with a space on either side belong to the line of the word beside them."""
+    if word.text.translate(PLAIN).strip("*"):
+        return word
+    baselines = (
+        other.baseline
+        for other in words
+        if 0 < other.baseline - word.baseline < HIGHEST_SCRIPT * other.size
+        and word.size < 0.9 * other.size
+        and word.overlap(other.left, other.right) > -SAME_PHRASE * other.size
+    )
+    return replace(word, baseline=min(baselines, default=word.baseline))
 
 
 def _phrases(line: list[Word]) -> list[Phrase]:
