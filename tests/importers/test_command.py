@@ -117,3 +117,14 @@ def test_show_lays_the_verdicts_out_as_the_source_did(run, tmp_path):
     assert ["treat", "0.371***", "✗", "0.354***", "✓", "2.973***", "✓"] in [ln[:7] for ln in lines]
     assert ["Deviance", "315.863", "?"] in lines
     assert ["short/all/treat/estimate", "0.371***"] in [line[:2] for line in lines]
+
+
+def test_show_gives_a_hint_once_for_all_the_fits_that_share_it(run, tmp_path, published):
+    (tmp_path / "study.yaml").write_text(
+        "data: data.csv\nsamples: {young: age < 40}\n"
+        "models: {m: {formula: pay ~ treat, samples: [all, young]}}\n"
+    )
+    published.parent.mkdir(parents=True)
+    published.write_text("key,printed\nm/all/treat/se,7.123\nm/young/treat/se,8.123\n")
+    shown = run("show", "checks")
+    assert shown.count("Hint for") == 1 and "Hint for m/all, m/young: " in shown

@@ -88,3 +88,18 @@ def test_only_a_standard_error_is_put_in_parentheses():
 def test_a_column_that_the_first_row_lacks_keeps_its_place():
     table, _ = laid_out(cell("Age", "(2)", "1"), cell("N", "(1)", "2"), cell("N", "(2)", "3"))
     assert table.header[0].cells == ["(1)", "(2)"]
+
+
+def test_each_reason_has_a_mark_of_its_own():
+    reasons = {"Age": "A misprint", "Size": "Older data", "Fit": "A misprint"}
+    table, rows = laid_out(
+        *(
+            cell(row, "(1)", "3.1", verdict="mismatch", computed="1.32", accepted=reason)
+            for row, reason in reasons.items()
+        )
+    )
+    assert [row[-1] for row in rows] == ["1.3‡1", "1.3‡2", "1.3‡1"]
+    assert table.notes == [
+        "‡1\xa0Mismatch, accepted: A misprint.",
+        "‡2\xa0Mismatch, accepted: older data.",
+    ]

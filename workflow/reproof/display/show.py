@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from reproof.check.records import Check
+from reproof.check.records import Check, Hint
 from reproof.check.summary import Findings
 from reproof.compute.findings import findings_of
 from reproof.display.lost_rows import lost_rows
@@ -76,14 +76,22 @@ def checks_shown(findings: Findings, everything: bool) -> Iterator[RenderableTyp
         lines.append(plain("--all lists every number with its key", "dim"))
     lines += [plain(f"{check.key}: {check.problem}") for check in findings.checks if check.problem]
     lines += [plain(remark) for remark in findings.remarks()]
-    for hint in findings.hints:
-        lines += map(plain, [f"Hint for {hint.model}/{hint.sample}: {hint.hint}", *hint.remedy])
+    lines += map(plain, _hint_lines(findings.hints))
     lines += [
         plain(f"Does not hold: {claim.claim} ({claim.values})", COLOURS["mismatch"])
         for claim in findings.claims
         if claim.fails
     ]
     yield Group(*lines)
+
+
+def _hint_lines(hints: list[Hint]) -> Iterator[str]:
+    """Each hint once, with all the fits that it is for and each distinct edit."""
+    for text in dict.fromkeys(hint.hint for hint in hints):
+        same = [hint for hint in hints if hint.hint == text]
+        fits = ", ".join(f"{hint.model}/{hint.sample}" for hint in same)
+        yield f"Hint for {fits}: {text}"
+        yield from dict.fromkeys(line for hint in same for line in hint.remedy)
 
 
 def _check_row(check: Check) -> list[Text]:

@@ -15,6 +15,8 @@ from reproof.typeset.formats import format_number
 
 Pair = tuple[Cell, Cell]
 """What was printed, and our value if it differs."""
+Marks = dict[Check, str]
+"""The mark that leads from a number to its note."""
 
 STANDARD_ERROR = re.compile(r".*[/_](se|mcse)")
 BRACKETS = {"(": "()", "[": "[]", "{": "{}"}
@@ -36,6 +38,7 @@ def source_tables(checks: list[Check], name: KeyNamer) -> list[Table]:
 
 def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
     printed_rows, columns = rows_and_columns(checks)
+    marks = _marks(checks, name)
     differing = {check.column for check in checks if check.verdict != "exact"}
     # A column in which anything differs gets a second one, for our values.
     spans = {column: 2 if column in differing else 1 for column in columns}
@@ -47,7 +50,7 @@ def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
 
     rows: list[Row] = []
     for label, cells in printed_rows:
-        stacks, sizes = zip(*(_stack(cells.get(column, [])) for column in columns), strict=True)
+        stacks, sizes = zip(*(_stack(cells.get(c, []), marks) for c in columns), strict=True)
         rows += [*rows_of(label, list(stacks)), *rows_of(INDENT + r"\(N\)", list(sizes))]
 
     if differing:
@@ -57,23 +60,35 @@ def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
         headings, spanners = [column or "Printed" for column in columns], []
     if pages := list(dict.fromkeys(check.page for check in checks if check.page)):
         title = f"{title}, {'pp' if len(pages) > 1 else 'p'}.\xa0{', '.join(pages)}".lstrip(", ")
-    return Table(title, [Row("", headings)], [Panel(rows)], spanners, list(_notes(checks, name)))
+    notes = list(_notes(checks, marks, name))
+    return Table(title, [Row("", headings)], [Panel(rows)], spanners, notes)
 
 
-def _stack(checks: list[Check]) -> tuple[list[Pair], list[Pair]]:
+def _marks(checks: list[Check], name: KeyNamer) -> Marks:
+    """A verdict's mark is numbered if the table has several reasons for that verdict."""
+    marks: Marks = {}
+    for verdict, mark in MARKS.items():
+        own = (check for check in checks if check.verdict == verdict)
+        reasons = grouped(own, lambda check: _reason(check, name))
+        for number, same in enumerate(reasons.values(), 1):
+            marks |= dict.fromkeys(same, f"{mark}{number}" if len(reasons) > 1 else mark)
+    return marks
+
+
+def _stack(checks: list[Check], marks: Marks) -> tuple[list[Pair], list[Pair]]:
     """The lines of one cell and, apart from them, any sample size that stands beneath."""
     lines: list[Pair] = []
     sizes: list[Pair] = []
     for above, check in zip([None, *checks], checks, strict=False):
         if above and _are_interval(above, check):
-            lines[-1] = _interval(above, check)
+            lines[-1] = _interval((above, check), marks)
         elif above and check.key.endswith("/n"):
-            sizes.append(_pair(check))
+            sizes.append(_pair(check, marks))
         else:
             # Without a key, the second of two numbers is taken for a standard error.
             is_second = len(checks) == 2 and not check.key and not check.is_count
             is_error = above and (STANDARD_ERROR.fullmatch(check.key) or is_second)
-            lines.append(_pair(check, "()" if is_error else ""))
+            lines.append(_pair(check, marks, "()" if is_error else ""))
     return lines, sizes
 
 
@@ -82,13 +97,13 @@ def _are_interval(low: Check, high: Check) -> bool:
     return any((low.key, high.key) == (f"{stem}/{a}", f"{stem}/{b}") for a, b in INTERVALS.values())
 
 
-def _interval(*ends: Check) -> Pair:
+def _interval(ends: tuple[Check, Check], marks: Marks) -> Pair:
     printed = Interval(*(Number("", 0, as_printed(end)) for end in ends))
     is_exact = all(end.verdict == "exact" for end in ends)
-    return printed, "" if is_exact else Interval(*map(_ours, ends))
+    return printed, "" if is_exact else Interval(*(_ours(end, marks) for end in ends))
 
 
-def _pair(check: Check, brackets: str = "") -> Pair:
+def _pair(check: Check, marks: Marks, brackets: str = "") -> Pair:
     """`brackets` go around a number that the published file gives without any."""
     text = re.sub(r"^([(\[{]?)-", r"\1−", check.printed)
     if text[0] in BRACKETS:
@@ -97,13 +112,13 @@ def _pair(check: Check, brackets: str = "") -> Pair:
         text = f"{brackets[:1]}{text}{brackets[1:]}"
     if check.verdict in ("exact", "unchecked"):
         return Number("", 0, text), NOT_CHECKED if check.verdict == "unchecked" else ""
-    return Number("", 0, text), _ours(check, brackets)
+    return Number("", 0, text), _ours(check, marks, brackets)
 
 
-def _ours(check: Check, brackets: str = "") -> Number:
+def _ours(check: Check, marks: Marks, brackets: str = "") -> Number:
     """Our value, to as many digits as were printed."""
     digits = format_number(float(check.computed), _format_of(check.printed))
-    shown = f"{brackets[:1]}{digits}{brackets[1:]}{MARKS.get(check.verdict, '')}"
+    shown = f"{brackets[:1]}{digits}{brackets[1:]}{marks.get(check, '')}"
     return Number(check.key, float(check.computed), shown)
 
 
@@ -118,12 +133,12 @@ def _format_of(printed: str) -> str:
     return str(decimals) if "." in digits else f"sig{max(significant, 1)}"
 
 
-def _notes(checks: list[Check], name: KeyNamer) -> Iterator[str]:
+def _notes(checks: list[Check], marks: Marks, name: KeyNamer) -> Iterator[str]:
     verdicts = {check.verdict for check in checks}
     if verdicts == {"exact"}:
         yield "Every number is reproduced exactly."
     yield from (sentence for verdict, sentence in LEGEND.items() if verdict in verdicts)
-    yield from dict.fromkeys(_reason(check, name) for check in checks if check.verdict in MARKS)
+    yield from dict.fromkeys(f"{mark}\xa0{_reason(check, name)}" for check, mark in marks.items())
 
     said: dict[str, list[Check]] = {}
     for check in checks:
@@ -136,10 +151,9 @@ def _notes(checks: list[Check], name: KeyNamer) -> Iterator[str]:
 
 
 def _reason(check: Check, name: KeyNamer) -> str:
-    mark = MARKS[check.verdict]
     if check.verdict == "explained":
-        return f"{mark}\xa0The printed value is given by {other_computation(check, name)}."
-    return f"{mark}\xa0{mismatch_in_words(check)}."
+        return f"The printed value is given by {other_computation(check, name)}."
+    return f"{mismatch_in_words(check)}."
 
 
 def _which(checks: list[Check]) -> str:
