@@ -27,10 +27,10 @@ class FitKey(NamedTuple):
 
 def declaration(results: Results, model: str) -> Estimator:
     """The model's entry in the study file. For a first stage, that of its second stage."""
-    known = results.study.fitted_models | results.study.models
-    if (name := results.study.model_of(model)) not in known:
-        raise unknown("model", model, known)
-    return known[name]
+    study, name = results.study, results.study.model_of(model)
+    if not (found := study.models.get(name) or study.fitted_models.get(name)):
+        raise unknown("model", model, [*study.fitted_models, *study.models])
+    return found
 
 
 def fits_of(results: Results, name: FitName, samples: list[str] | None = None) -> list[FitKey]:

@@ -144,7 +144,7 @@ class Origins:
         return self._of_columns(None, [key, *(w for t in tables for w in (t.weights, t.frequency))])
 
     def _of_model(self, name: str, more_mentions: Iterable[Any] = ()) -> Origin:
-        model = (self.study.fitted_models | self.study.models)[name]
+        model = self.study.models.get(name) or self.study.fitted_models[name]
         parts = [Origin({Path(path).as_posix() for path in model.input_files()})]
         if function := model.script_function():
             parts.append(self._of_function(function))

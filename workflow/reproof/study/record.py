@@ -1,6 +1,6 @@
 """A study file, as a typed record."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -120,13 +120,9 @@ class Study(ConventionKeys, AnalysisSections, DataSections):
         return list(dict.fromkeys(source for source in named if source))
 
     @property
-    def fitted_models(self) -> dict[str, Estimator]:
+    def fitted_models(self) -> Mapping[str, Estimator]:
         """The models as they are fitted and keyed: a list of quantiles is one model for each."""
-        fitted: dict[str, Estimator] = {}
-        for name, model in self.models.items():
-            variants = {f"{name}@{variant}": one for variant, one in model.variants().items()}
-            fitted |= variants or {name: model}
-        return fitted
+        return _FittedModels(self.models)
 
     @property
     def described_tables(self) -> dict[str, DescribingTable]:
@@ -167,17 +163,41 @@ class Study(ConventionKeys, AnalysisSections, DataSections):
 
     def declared_name(self, fitted: str) -> str:
         """The key under `models` of a fit's name, which may add `@<variant>` and `:<stage>`."""
-        parents = [name for name in self.models if fitted.startswith((f"{name}@", f"{name}:"))]
-        return fitted if fitted in self.models else max(parents, key=len, default=fitted)
+        return next((name for name in _shortened(fitted, "@:") if name in self.models), fitted)
 
     def model_of(self, fitted: str) -> str:
         """The key under `fitted_models` of a fit's name, which may add `:<stage>`."""
-        parents = [name for name in self.fitted_models if f"{fitted}:".startswith(f"{name}:")]
-        return max(parents, key=len, default=fitted)
+        models = self.fitted_models
+        return next((name for name in _shortened(fitted, ":") if name in models), fitted)
 
     def at_model(self, name: str, *address: str | int) -> AbstractContextManager[None]:
         """As `at`, for a name from `fitted_models`."""
         return self.at("models", self.declared_name(name), *address)
+
+
+class _FittedModels(Mapping[str, Estimator]):
+    """A view of the declared models, so that looking one up does not list them all."""
+
+    def __init__(self, declared: dict[str, Estimator]) -> None:
+        self.declared = declared
+
+    def __getitem__(self, name: str) -> Estimator:
+        if name in self.declared and not self.declared[name].variants():
+            return self.declared[name]
+        parent, _, variant = name.rpartition("@")
+        return self.declared[parent].variants()[variant]
+
+    def __iter__(self) -> Iterator[str]:
+        for name, model in self.declared.items():
+            yield from [f"{name}@{variant}" for variant in model.variants()] or [name]
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _shortened(name: str, marks: str) -> list[str]:
+    """The name, and then what comes before each of these marks in it, longest first."""
+    return [name, *(name[:end] for end in reversed(range(len(name))) if name[end] in marks)]
 
 
 def load_study(path: Path) -> Study:
