@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from reproof.errors import InputError
-from reproof.estimate.estimators.binary import Logit
+from reproof.estimate.estimators.glm.binary import Logit
 from reproof.estimate.solvers.frontier import solve_frontier
 
 LOGIT, PROBIT, POISSON, FRONTIER = (

@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from reproof.errors import InputError, quoted
-from reproof.estimate.estimators.binary import Logit
 from reproof.estimate.estimators.causal.adoption import Adoption, Cells, cell_name
+from reproof.estimate.estimators.glm.binary import Logit
 from reproof.estimate.solvers.least_squares import least_squares
 from reproof.expressions.values import Array
 

@@ -14,7 +14,7 @@ from reproof.estimate.design.matrices import Design, design_of
 from reproof.estimate.design.rank import require_full_rank, require_identified
 from reproof.estimate.design.sample import Sample, select_sample
 from reproof.estimate.estimators.base import Estimator, Refit
-from reproof.estimate.estimators.binary import Probit
+from reproof.estimate.estimators.glm.binary import Probit
 from reproof.estimate.estimators.toolkit import (
     make_estimate,
     slopes_chi2,

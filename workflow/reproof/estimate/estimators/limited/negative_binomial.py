@@ -9,12 +9,12 @@ from reproof.data.frame import Frame
 from reproof.errors import Place, nowhere
 from reproof.estimate.covariance import is_robust
 from reproof.estimate.design.matrices import Design
+from reproof.estimate.estimators.glm.poisson import CountDesign, Poisson
 from reproof.estimate.estimators.limited.base import (
     Evaluation,
     Likelihood,
     MaximumLikelihood,
 )
-from reproof.estimate.estimators.poisson import CountDesign, Poisson
 from reproof.estimate.estimators.toolkit import boundary_test
 from reproof.estimate.postestimation.response import Response
 from reproof.estimate.record import Estimate

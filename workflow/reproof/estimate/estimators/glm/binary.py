@@ -11,7 +11,8 @@ from reproof.errors import Place, nowhere
 from reproof.estimate.design.collinear import without_separated
 from reproof.estimate.design.matrices import Design
 from reproof.estimate.design.sample import SEPARATION
-from reproof.estimate.estimators.likelihood import IndexLikelihood, require_outcome
+from reproof.estimate.estimators.glm.base import IndexLikelihood
+from reproof.estimate.estimators.likelihood import require_outcome
 from reproof.estimate.solvers.newton import mills_ratio
 from reproof.expressions.formula import Formula
 from reproof.expressions.values import Array

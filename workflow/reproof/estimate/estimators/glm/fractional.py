@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from reproof.estimate.design.matrices import Design
-from reproof.estimate.estimators.binary import BinaryChoice, Logit, Probit
+from reproof.estimate.estimators.glm.binary import BinaryChoice, Logit, Probit
 from reproof.estimate.estimators.likelihood import require_outcome
 from reproof.expressions.values import Array
 from reproof.spec.conventions import STATA_LIKELIHOOD

@@ -14,12 +14,8 @@ from reproof.estimate.design.matrices import Design, design_of
 from reproof.estimate.design.rank import require_identified
 from reproof.estimate.design.sample import SEPARATION, Sample, select_sample
 from reproof.estimate.estimators.base import Refit
-from reproof.estimate.estimators.likelihood import (
-    IndexLikelihood,
-    Optimum,
-    no_convergence,
-    require_outcome,
-)
+from reproof.estimate.estimators.glm.base import IndexLikelihood, Optimum
+from reproof.estimate.estimators.likelihood import no_convergence, require_outcome
 from reproof.estimate.postestimation.response import IndexResponse, Response
 from reproof.estimate.record import Estimate
 from reproof.estimate.solvers.fixed_effects import in_informative_groups, without_gaps

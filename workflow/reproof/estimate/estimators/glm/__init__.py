@@ -1,0 +1,1 @@
+"""Generalised linear models: binary, fractional and count outcomes with one index x'b."""
