@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class Output:
+    """The numbers, fits, draws and detail tables that one stage computed."""
+
     numbers: dict[str, Any] = field(default_factory=dict)
     estimates: list[Estimate] = field(default_factory=list)
     draws: dict[str, Draws] = field(default_factory=dict)

@@ -122,4 +122,3 @@ COMPUTE: dict[str, Callable[..., Output]] = {
     "bootstraps": resample,
     "simulations": simulate,
 }
-COMPUTE_PART = {"bootstraps": resample_part, "simulations": simulate_part}

@@ -104,7 +104,7 @@ class Conventions:
     """Whether K counts a constant for the effects nested in clusters. ivreghdfe's does not."""
     repairs_standardised: bool = False
     """Whether negative eigenvalues are removed with the regressors standardised, as in reghdfe."""
-    is_like_glm: bool = False
+    has_fixest_errors: bool = False
     """Whether a likelihood has fixest's errors: expected information, times (N - 1)/(N - K)."""
 
 
@@ -163,4 +163,4 @@ STATA_XTPOISSON = replace(
     robust_is_clustered=True,
 )
 FIXEST_LINEAR = replace(LINEAR_CONVENTIONS, collinear="drop", effect_count="levels")
-FIXEST_LIKELIHOOD = replace(FIXEST_LINEAR, distribution="normal", is_like_glm=True)
+FIXEST_LIKELIHOOD = replace(FIXEST_LINEAR, distribution="normal", has_fixest_errors=True)

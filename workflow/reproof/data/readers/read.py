@@ -40,7 +40,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format(
         "delimited text",
-        "spreadsheets.read_text",
+        "spreadsheets.read_delimited",
         ".csv .tsv .tab .txt .dat",
         "header rows totals encoding",
     ),

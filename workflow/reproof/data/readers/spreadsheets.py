@@ -134,7 +134,7 @@ def _is_filled(cells: pa.Array | pa.ChunkedArray) -> Mask:
     return ~np.array(is_blank.fill_null(False))
 
 
-def read_text(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
+def read_delimited(path: Path, source: DataFile, wanted: Wanted) -> Dataset:
     file = TextFile.open(path, source.encoding, source.header)
     head = file.head[:ROWS_SAMPLED]
     marks = settled_marks((c for row in head for c in row.cells), file.separator == ",")

@@ -121,7 +121,7 @@ class IndexLikelihood(MatrixEstimator):
         k += design.absorbed_df - design.has_intercept if design.absorbed else 0
         loglik, slope, curvature = self.loglik(design.y, found.index)
         root, meat = found.root, np.eye(len(design.terms))
-        if self.conventions.is_like_glm:
+        if self.conventions.has_fixest_errors:
             curvature = self.expected_curvature(design.y, found.index)
             root = weighted_root(found.x, design.weighted(curvature), sparse_form(found.x))
             meat *= (design.n - 1) / (design.n - k)
