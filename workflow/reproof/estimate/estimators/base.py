@@ -59,6 +59,8 @@ class Estimator(Model):
     """False if its results come from a file. It then has no rows, and cannot be refitted."""
     supported_switches: ClassVar[tuple[str, ...] | None] = None
     """If its method fixes its conventions, the switches that still apply. None allows them all."""
+    reports_base_event: ClassVar[bool] = False
+    """Whether its terms `event:<k>` have no base period but that of the statistic `base_event`."""
 
     refits_in_batches: ClassVar[bool] = False
     """Whether `refitter` solves many draws at once. On small samples it is then given more."""

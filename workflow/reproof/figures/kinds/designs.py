@@ -121,8 +121,9 @@ def _base_periods(
             cause = f"{quoted(fit.model)} has a coefficient for period {min(estimated)}"
             raise InputError(f"{cause}, so that cannot be the `base` period")
         return spec.base
-    estimate = results.estimate(*fit)
-    if not spec.term and not spec.terms and estimate.estimator == "did":
+    estimate, study = results.estimate(*fit), results.study
+    model = study.fitted_models[study.model_of(fit.model)]
+    if not spec.term and not spec.terms and model.reports_base_event:
         return [int(base)] if (base := estimate.statistics.get("base_event")) else []
     step = int(np.diff([*terms]).min()) if len(terms) > 1 else 1
     gaps = sorted(set(range(min(*terms, -step), max(terms), step)) - terms.keys())

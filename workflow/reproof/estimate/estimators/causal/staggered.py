@@ -74,6 +74,7 @@ class StaggeredAdoption(MatrixEstimator):
     small_sample = LIKELIHOOD_CONVENTIONS
     supported_switches = ()
     needs_panel = True
+    reports_base_event = True
     labels = {"pretrend": "Test of parallel trends", "n_units": "Units", "n_cohorts": "Cohorts"}
 
     @model_validator(mode="after")
