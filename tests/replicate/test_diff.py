@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reproof.pipeline.earlier import remember_numbers
+from reproof.pipeline.previous_build import remember_numbers
 from reproof.spec.project import Project
 
 

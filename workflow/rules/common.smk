@@ -7,7 +7,7 @@
 import re
 from pathlib import Path
 
-from reproof.pipeline.run import Run
+from reproof.pipeline.running.run import Run
 
 RUN = Run(config, logger)
 PLAN = RUN.plan

@@ -1,6 +1,6 @@
 # The whole workflow, a file for each stage. Data flow from the top of this list to the bottom.
 
-from reproof.pipeline.earlier import remember_numbers
+from reproof.pipeline.previous_build import remember_numbers
 
 
 include: "common.smk"

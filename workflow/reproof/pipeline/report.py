@@ -67,7 +67,7 @@ def write_report_files(plan: "Plan", folder: Path) -> None:
 def _overview(plan: "Plan", built: list["BuiltStudy"]) -> Iterator[tuple[str, bytes, Entry]]:
     from reproof.paper.checks import scorecard
     from reproof.paper.web.dag import draw_steps
-    from reproof.pipeline.record import rule_graph
+    from reproof.pipeline.build_record import rule_graph
     from reproof.tables.output.render import table_html
 
     for paper in map(Path, plan.papers):

@@ -11,7 +11,7 @@ from typing import Any
 
 from reproof.errors import InputError
 from reproof.keyed import Numbers
-from reproof.pipeline.launch import snakemake
+from reproof.pipeline.running.launch import snakemake
 from reproof.pipeline.sources.withheld import read_withheld
 from reproof.spec.project import Project
 from reproof.study.lookup import outside_project

@@ -9,7 +9,7 @@ from typing import Any
 
 from reproof.errors import InputError
 from reproof.keyed import Numbers, canonical
-from reproof.pipeline.earlier import last_two
+from reproof.pipeline.previous_build import last_two
 from reproof.replicate.builds import RECORD, Built, require_project
 from reproof.replicate.compare import MOST_LISTED, listing, moved_numbers
 from reproof.spec.project import Project

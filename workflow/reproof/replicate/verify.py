@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reproof.pipeline.digests import files_under
-from reproof.pipeline.launch import is_up_to_date
+from reproof.pipeline.running.launch import is_up_to_date
 from reproof.replicate.builds import Built, build, copy_into, require_project
 from reproof.replicate.compare import NOISE, changed_files, listing, moved_numbers
 from reproof.spec.project import Project

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from reproof.check.records import Check, write_rows
 from reproof.errors import InputError
 from reproof.pipeline import outcome
+from reproof.pipeline.build_record import build_record, read_by_documents, rule_graph
 from reproof.pipeline.jobs.job import Job
-from reproof.pipeline.leftovers import (
+from reproof.pipeline.planning.plan import Plan, make_plan
+from reproof.pipeline.receipts import outputs_with_receipts, receipt_path
+from reproof.pipeline.report import write_report_files
+from reproof.pipeline.running.leftovers import (
     remove_former_steps,
     remove_former_studies,
 )
-from reproof.pipeline.planning.plan import Plan, make_plan
-from reproof.pipeline.receipts import outputs_with_receipts, receipt_path
-from reproof.pipeline.record import build_record, read_by_documents, rule_graph
-from reproof.pipeline.report import write_report_files
 
 if TYPE_CHECKING:
     from reproof.spec.config import Config

@@ -9,8 +9,8 @@ from reproof.compute.collect import collect, stages_of
 from reproof.estimate.estimators.registry import DEFAULT, estimator_class
 from reproof.keyed import read_csv, write_csv, written
 from reproof.pipeline.jobs.job import Job
-from reproof.pipeline.leftovers import remove_former_steps
 from reproof.pipeline.planning.fingerprints import Declarations
+from reproof.pipeline.running.leftovers import remove_former_steps
 from reproof.results import STAGE_NUMBERS, Results
 from reproof.spec.config import Config, load_config
 from reproof.spec.conventions import ConventionKeys

@@ -14,7 +14,7 @@ from typing import Any
 
 from reproof.errors import InputError
 from reproof.pipeline.digests import digest, read_json, signature, write_json
-from reproof.pipeline.launch import snakemake, summary_rows
+from reproof.pipeline.running.launch import snakemake, summary_rows
 from reproof.spec.project import Project
 
 # Set for the Snakemake that is being asked: the inputs of the rule `data_files`, as JSON.

@@ -19,11 +19,11 @@ from reproof.pipeline import outcome
 from reproof.pipeline.digests import read_json, write_json
 from reproof.pipeline.jobs.fork_client import SOCKET_VARIABLE
 from reproof.pipeline.jobs.job import OVERRIDES
-from reproof.pipeline.leftovers import remove_former_steps, remove_former_studies
-from reproof.pipeline.lock import take_project
 from reproof.pipeline.logs import causes_of_failure
 from reproof.pipeline.planning.plan import Plan, make_plan
 from reproof.pipeline.receipts import Receipts
+from reproof.pipeline.running.leftovers import remove_former_steps, remove_former_studies
+from reproof.pipeline.running.lock import take_project
 from reproof.pipeline.sources.own_rules import ASKED_ABOUT
 from reproof.process import collect_seldom
 from reproof.spec.project import Project

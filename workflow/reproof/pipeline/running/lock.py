@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from reproof.pipeline.launch import snakemake
+from reproof.pipeline.running.launch import snakemake
 from reproof.spec.project import Project
 
 
