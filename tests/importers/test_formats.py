@@ -208,3 +208,45 @@ def test_a_raised_star_between_spaces_stays_in_its_legend(tmp_path):
     legend = f"Notes. {three}, {two}, and {one} mark the 1%, 5%, and 10% levels."
     (table,) = read_tables(typeset(tmp_path / "t.pdf", f"#{TYPST}\n{legend}"))
     assert table.stars == (0.1, 0.05, 0.01)
+
+
+def test_intervals_close_together_are_read_although_some_are_unbounded(tmp_path):
+    rows = [
+        ["", "(1)", "(2)", "(3)", "(4)"],
+        ["Price", "-0.21", "-0.32", "-0.43", "-0.54"],
+        ["", "[-0.41, -0.11]", "[-∞, +∞]", "[-∞, -0.13]", "[-0.94, ∞]"],
+        ["Observations", "60", "60", "60", "45"],
+    ]
+    texts = ", ".join(f'"{cell}"' for row in rows for cell in row)
+    source = f"#table(columns: 5, stroke: none, align: center, inset: (x: 2.5pt), {texts})"
+    (table,) = read_tables(typeset(tmp_path / "t.pdf", source))
+    assert [row.label for row in table.rows] == ["Price", "Observations"]
+    ends = [(n.column, n.role.name, n.printed.text) for n in table.numbers if n.role.name]
+    assert ends == [
+        (0, "lower", "-0.41"),
+        (0, "upper", "-0.11"),
+        (2, "upper", "-0.13"),
+        (3, "lower", "-0.94"),
+    ]
+
+
+def test_wrapped_labels_and_centred_titles_stay_in_their_places(read):
+    (table,) = read(
+        "t.csv",
+        ",(1),(2)\n,Second stage\nPrice,0.12,0.34\nRegion fixed,No,Yes\neffects\nF,4.5,6.7\n"
+        ',First stage\n"Rain in May,",1.25,2.75\nJune and July\nWind,3.25,1.75\n',
+    )
+    assert table.columns == [("(1)",), ("(2)",)]
+    assert [(row.heading, row.label) for row in table.rows] == [
+        ("Second stage", "Price"),
+        ("Second stage", "F"),
+        ("First stage", "Rain in May, June and July"),
+        ("First stage", "Wind"),
+    ]
+
+
+def test_a_table_whose_last_column_is_text(tmp_path):
+    texts = '"Age", "0.125", "1.50", "census", "Number of farms", "0.750", "2.25", "survey"'
+    source = f"Table 1: Means\n#table(columns: 4, stroke: none, inset: 9pt, {texts})"
+    (table,) = read_tables(typeset(tmp_path / "t.pdf", source))
+    assert [n.printed.text for n in table.numbers] == ["0.125", "1.50", "0.750", "2.25"]

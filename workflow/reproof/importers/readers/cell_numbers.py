@@ -27,6 +27,7 @@ def _tokens(digits: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<name>{_NAMES}) ?(?:[=:]|(?=[<>]))"
         r"|(?P<range>(?<=[\d%])(?:-{1,2}| - )(?=[\d.])|to\b)"
+        r"|(?P<infinity>[-+]?(?:∞|inf(?:inity)?\b))"
         r"|(?P<number>(?P<bound>[<>]=? ?)?(?P<sign>-{1,2} ?|\+)?[$€£]?(?P<late_sign>-)?"
         rf"(?P<digits>{_SPACED}|{digits})(?P<power>{_POWER})?(?P<percent> ?%)?)"
         r"|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<stars>\*+)|(?P<comma>[,;])|(?P<pm>±|\+/-)"
@@ -101,6 +102,14 @@ def _scan(text: str, decimal_comma: bool) -> list[_Found]:
             name = token["name"].lower()
         elif kind == "pm":
             name = "±"
+        elif kind == "infinity":
+            # An unbounded interval has only its other end to check.
+            if not brackets:
+                return []
+            if previous != "comma":
+                name = "upper"
+            elif found and found[-1].brackets == brackets:
+                found[-1] = found[-1]._replace(name="lower")
         elif kind == "stars" and found:
             found[-1] = found[-1]._replace(stars=found[-1].stars + token[0])
         elif kind == "number":

@@ -55,8 +55,7 @@ def read_pdf(path: Path, pages: Sequence[int] | None = None) -> list[Grid]:
             page = document[number - 1].get_textpage()
             text = page.get_text_range()
             has_text = has_text or len(text.split()) > 5
-            # A page on which hardly any line ends in a number has no table.
-            if len(text) < MOST_CHARACTERS and len(_ENDS_IN_NUMBER.findall(text + "\n")) > 1:
+            if len(text) < MOST_CHARACTERS and _may_have_table(text):
                 for characters in _characters(page).values():
                     words = list(_words(characters, number))
                     found += [(number, placed) for placed in grids_on_page(words)]
@@ -70,6 +69,13 @@ def read_pdf(path: Path, pages: Sequence[int] | None = None) -> list[Grid]:
             f"has no text layer (no text that can be selected), so it is probably a scan; {advice}"
         )
     return _joined_across_pages(found)
+
+
+def _may_have_table(text: str) -> bool:
+    """Whether some lines end in numbers, or one starts like a caption. Other pages are skipped."""
+    return len(_ENDS_IN_NUMBER.findall(text + "\n")) > 1 or any(
+        map(CAPTION.match, text.splitlines())
+    )
 
 
 def _open(path: Path) -> pypdfium2.PdfDocument:
@@ -90,11 +96,15 @@ def _characters(page: pypdfium2.PdfTextPage) -> dict[int, list[_Character]]:
     turned: dict[int, list[_Character]] = defaultdict(list)
     raw, matrix, box = page.raw, pdfium.FS_MATRIX(), pdfium.FS_RECTF()
     x, y = ctypes.c_double(), ctypes.c_double()
+    turn = 0
     codes = "".join(chr(pdfium.FPDFText_GetUnicode(raw, at)) for at in range(page.count_chars()))
     waiting = [(found.start(), found[0]) for found in _LETTERS_OR_OTHER.finditer(codes)][::-1]
     while waiting:
         at, text = waiting.pop()
         if text in "\r\n " and pdfium.FPDFText_IsGenerated(raw, at):
+            # The box of an f reaches over the space after it, which only PDFium's guess reveals.
+            if text == " " and codes[at - 1] == "f" and turned.get(turn):
+                turned[turn].append(turned[turn][-1]._replace(text=" "))
             continue
         pdfium.FPDFText_GetMatrix(raw, at, matrix)
         quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)

@@ -21,6 +21,7 @@ YEARS = re.compile(r"(1[89]|20)\d\d([-–]+\d{2,4})?")
 PLACEHOLDER = re.compile(r"(yes|no|y|n|x|n/?a|n\.a\.|nan|n ?= ?n/a|ref\.?|\W*)", re.IGNORECASE)
 PANEL = re.compile(r"panel\b|\(?[A-H][.):] |[IVX]+\. ", re.IGNORECASE)
 LABEL_GOES_ON = re.compile(r"[a-z(\[×*&]")
+LABEL_BREAKS_OFF = re.compile(r"(,| and| of| in| the| ×)$")
 
 
 @dataclass
@@ -45,6 +46,11 @@ class _Line:
         return bool(self.label) + len(self.words) == 1
 
     @property
+    def is_centred_title(self) -> bool:
+        is_alone = len(self.words) == 1 and not self.label and not self.values
+        return is_alone and not PLACEHOLDER.fullmatch(self.text)
+
+    @property
     def is_bracketed(self) -> bool:
         return all(numbers[0].brackets for _, numbers in self.values)
 
@@ -66,6 +72,9 @@ def printed_table(grid: Grid, fallback_name: str) -> PrintedTable | None:
     end = filled[-1] + 1
     used = sorted({cell.column for line in lines[start:end] for cell, _ in line.values})
     # A panel's title may stand between the headings and the first numbers.
+    has_titles = any(line.is_centred_title for line in lines[start:end])
+    if has_titles and start > 1 and lines[start - 1].is_centred_title:
+        start -= _numbers_the_columns(lines[start - 2])
     while start and _is_title(lines[start - 1], is_first=start == 1):
         start -= 1
     body = _Body({column: at for at, column in enumerate(used)}, lines[start:end])
@@ -172,6 +181,8 @@ class _Body:
         self._panel, self._heading = 0, ""
         self._titles: list[str] = []
         self._last: _Line | None = None
+        self._follows_words = False
+        """Whether a row without numbers, such as `Controls  No  Yes`, came after the last row."""
         self._recurring = {
             line.label
             for at, line in enumerate(lines)
@@ -185,6 +196,8 @@ class _Body:
                     self._titles.append(line.text)
             elif PANEL.match(line.label):
                 self._titles.append(line.label)
+            else:
+                self._follows_words |= bool(line.label) and not self._titles
 
     def _add(self, line: _Line) -> None:
         name = ""
@@ -196,7 +209,7 @@ class _Body:
                 self.rows[-1] = self.rows[-1]._replace(label=label)
         else:
             self._start_row(line.label)
-        self._last, self._titles = line, []
+        self._last, self._titles, self._follows_words = line, [], False
         for cell, numbers in line.values:
             for number in numbers:
                 place = (len(self.rows) - 1, self._columns[cell.column])
@@ -228,9 +241,12 @@ class _Body:
         wraps = not label or (LABEL_GOES_ON.match(label) and " " in label)
         if titles and wraps and not PANEL.match(titles[-1]) and not titles[-1].endswith(":"):
             label = f"{titles.pop()} {label}".strip()
-        if titles and self.rows and LABEL_GOES_ON.match(titles[0]) and not PANEL.match(titles[0]):
+        if titles and self.rows and not PANEL.match(titles[0]):
             above = self.rows[-1]
-            self.rows[-1] = above._replace(label=f"{above.label} {titles.pop(0)}")
+            if LABEL_GOES_ON.match(titles[0]) or LABEL_BREAKS_OFF.search(above.label):
+                rest = titles.pop(0)
+                if not self._follows_words:
+                    self.rows[-1] = above._replace(label=f"{above.label} {rest}")
         is_repeated = label and not statistics_named(label) and self._row(label) in self.rows
         if titles or is_repeated:
             self._panel += bool(self.rows)

@@ -133,11 +133,20 @@ def _phrases(line: list[Word]) -> list[Phrase]:
     for word in line[1:]:
         last = groups[-1][-1]
         gap = (word.left - last.right) / max(word.size, last.size)
-        if -0.5 < gap < SAME_WORD and not cells_touch(last.text, word.text):
+        are_words = last.text[-1].isalpha() and word.text[0].isalpha()
+        if -0.5 < gap < SAME_WORD and not are_words and not cells_touch(last.text, word.text):
             # Alignment at the decimal point writes a number in two parts.
             groups[-1][-1] = joined([last, word], "")
         elif gap < SAME_PHRASE:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [Phrase(group) for group in groups]
+    return [Phrase(part) for group in groups for part in _around_other_cells(group)]
+
+
+def _around_other_cells(words: list[Word]) -> list[list[Word]]:
+    """A cell such as `[−∞, ∞]` or `(n.a.)` must not turn the numbers close before it into text."""
+    pieces = _pieces(words) if words[0].text[0] in "([" else []
+    texts = [joined(piece).text for piece in pieces]
+    are_cells = all(text[0] in "([" for text in texts)
+    return pieces if are_cells and 0 < sum(map(is_numeric, texts)) < len(texts) else [words]
