@@ -1,5 +1,6 @@
 """A study's cleaned data: columns as read, derived columns and samples."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -130,6 +131,12 @@ class Frame(Scope):
             return InputError(
                 f"unknown column {quoted(name)}; for several, write [{', '.join(words)}]"
             )
+        if len(parts := re.split(r"\s*[\^#:*]+\s*", name)) > 1:
+            parts = [part if part in self.names else part.removeprefix("i.") for part in parts]
+            if set(parts) <= set(self.names):
+                definition = f"`{'_'.join(parts)}: group({', '.join(parts)})`"
+                advice = f"for their combinations, define {definition} under `variables`"
+                return InputError(f"unknown column {quoted(name)}; {advice}")
         return unknown("column", name, self.names)
 
     @property
