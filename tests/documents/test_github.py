@@ -2,27 +2,30 @@
 
 import shutil
 import subprocess
-from argparse import Namespace
 
 import pytest
+import yaml
 
-from reproof.commands import init
+import reproof
 
 
 @pytest.fixture
-def workflow(tmp_path, capsys):
-    init.run(Namespace(folder=tmp_path, blank=True, example=None))
-    return tmp_path / ".github/workflows/check.yml", capsys.readouterr().out
+def workflow(tmp_path):
+    return reproof.init(tmp_path, empty=True) / ".github/workflows/check.yml"
 
 
-def test_init_says_what_to_change_when_reproof_is_a_local_path(workflow, tmp_path):
-    file, printed = workflow
-    assert "snakemake check" in file.read_text()
-    is_local = " @ file:" in (tmp_path / "pyproject.toml").read_text()
-    assert ("@ git+https://" in printed) == is_local
+@pytest.mark.parametrize(("source", "status"), [("file:///a", 1), ("git+https://example.org/a", 0)])
+def test_it_says_what_to_change_when_reproof_is_a_local_path(workflow, tmp_path, source, status):
+    steps = yaml.safe_load(workflow.read_text())["jobs"]["check"]["steps"]
+    (install,) = (step["run"] for step in steps if step.get("name") == "Install reproof")
+    (tmp_path / "pyproject.toml").write_text(f'dependencies = [\n  "reproof[rd] @ {source}",\n]\n')
+    before_installing = install[: install.index("python -m pip")]
+    done = subprocess.run(["bash", "-ec", before_installing], cwd=tmp_path, capture_output=True)
+    assert done.returncode == status
+    assert (b"@ git+https://" in done.stdout) == bool(status)
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_actionlint_passes_it(workflow):
-    done = subprocess.run(["actionlint", workflow[0]], capture_output=True, text=True)
+    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

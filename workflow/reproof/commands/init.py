@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from reproof.scaffold.init import init, installed_from
+    from reproof.scaffold.init import init
 
     folder = init(
         arguments.folder, blank=arguments.blank, empty=arguments.empty, example=arguments.example
@@ -43,9 +43,3 @@ def run(arguments: Namespace) -> None:
         print("  snakemake --cores 4          builds results/paper.pdf and results/paper.html")
     if not arguments.example:
         print("  reproof add FILE             adds your own data, and drafts a study")
-    if installed_from().startswith("file:"):
-        print(
-            "\n.github/workflows/check.yml checks the project on GitHub, which cannot reach reproof"
-            "\nat a path on this machine. Before you push, change its line in pyproject.toml to"
-            '\n  "reproof[rd] @ git+https://HOST/OWNER/reproof@COMMIT"'
-        )

@@ -26,6 +26,11 @@ jobs:
 
       - name: Install reproof
         run: |
+          if grep --quiet '^[^#]*"reproof.* @ file:' pyproject.toml; then
+            echo '::error file=pyproject.toml::GitHub cannot install reproof from a path on your' \
+              'machine. Change its line to "reproof[rd] @ git+https://HOST/OWNER/reproof@COMMIT".'
+            exit 1
+          fi
           python -m pip install uv
           uv sync
           echo "$PWD/.venv/bin" >> "$GITHUB_PATH"
