@@ -46,7 +46,7 @@ class Desk:
 
     project: Project
 
-    def write_results(self, numbers=NUMBERS):
+    def write_results(self, numbers=NUMBERS, claims=()):
         from matplotlib.figure import Figure
 
         folder = self.project.output("my_study")
@@ -55,13 +55,13 @@ class Desk:
         (folder / "figures").mkdir(exist_ok=True)
         figure = Figure(figsize=(6, 4))
         figure.text(0.5, 0.5, "Drawn")
-        figure.savefig(folder / "figures/line.pdf")
+        figure.savefig(folder / "figures/line.pdf", metadata={"CreationDate": None})
         for kind, names in (("tables", TABLES), ("figures", ["line"])):
             index = [{"name": name, "title": "A line", "notes": ["On it."]} for name in names]
             (folder / kind / "index.json").write_text(json.dumps(index))
         Numbers(numbers).write(folder / "numbers.csv")
         write_rows(folder / "checks.csv", Check, [])
-        write_rows(folder / "claims.csv", Claim, [])
+        write_rows(folder / "claims.csv", Claim, list(claims))
         write_rows(folder / "hints.csv", Hint, [])
         self.write("config/studies/my_study.yaml", "")
         files = package_files([BuiltStudy("my_study", "Mine", folder)], ["secret"])

@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from reproof.documents.layout import Documents
-from reproof.documents.reuse import compile_if_changed
+from reproof.documents.reuse import compile_if_changed, numbers_in
 
 NUMBERS = {"ols/all/x/estimate": 1.5, "ols/all/z/estimate": 2.5, "iv/all/x/estimate": 3.5}
 
@@ -53,3 +53,19 @@ def test_a_key_that_a_macro_completes_is_followed(desk, build, body, shows_iv):
     assert build({}).startswith("2.5")
     assert (build({"iv/all/x/estimate": 9.5}) is not None) == shows_iv
     assert build({"iv/all/x/estimate": 9.5, "ols/all/z/estimate": 8.5}).startswith("8.5")
+
+
+def test_the_exhibits_numbers_are_kept_while_the_document_is_reused(desk, build):
+    write(
+        desk,
+        r"\begin{table}\caption{Mine}\end{table} \showtable{my_study::tall}"
+        r"\showtable*{my_study::main} \showfigure{my_study::line}"
+        r"\renewcommand\thetable{A.\arabic{table}} \showtable{my_study::wide one}",
+    )
+    assert "Table A.3: Wide" in build({})
+    assert build({}) is None
+    assert numbers_in(desk.project, "paper/main.tex") == {
+        "table my_study::tall": "2",
+        "figure my_study::line": "1",
+        "table my_study::wideone": "A.3",
+    }

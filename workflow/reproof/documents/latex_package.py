@@ -25,7 +25,10 @@ def package_files(studies: Sequence[BuiltStudy], skipped: Iterable[str]) -> dict
     index |= {f"skipped@{name}": "yes" for name in skipped}
     for study in studies:
         index[f"study@{study.name}"] = "yes"
-        files[numbers_file(study.name)] = index_text(_number_entries(study.name, [study])).encode()
+        entries = _number_entries(study.name, [study])
+        for one in study.claims:
+            entries[f"claim@{study.name}::{one.claim}"] = "fails" if one.fails else "holds"
+        files[numbers_file(study.name)] = index_text(entries).encode()
         for kind in KINDS:
             for name in study.exhibits[kind]:
                 stem = f"{slug(study.name)}/{kind}-{slug(name)}"

@@ -39,7 +39,7 @@ class Compiled(NamedTuple):
 def compile_document(documents: Documents, document: str, date: datetime.date) -> Compiled:
     """`date` is what \\today prints."""
     project, source = documents.project, Path(document)
-    log = project.logs / "documents" / f"{source.stem}.latex.log"
+    log = latex_log(project, document)
     log.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="reproof-") as scratch, located(document):
         root = Path(scratch).resolve()
@@ -56,6 +56,10 @@ def compile_document(documents: Documents, document: str, date: datetime.date) -
         if not (pdf := root / source.with_suffix(".pdf")).exists():
             raise InputError("the document has no pages")
         return Compiled(pdf.read_bytes(), *_files_read(project, root, source, given))
+
+
+def latex_log(project: Project, document: str) -> Path:
+    return project.logs / "documents" / f"{Path(document).stem}.latex.log"
 
 
 def date_of_first_build(project: Project) -> datetime.date:

@@ -44,7 +44,7 @@ def only_named(index: str, document: str) -> str:
     keys, parts = {*map(tex_name, written)}, {*map(tex_name, re.split(r"[/{}]|::", document))}
 
     def is_named(line: str) -> bool:
-        key = line.split()[1].removeprefix("number@")
+        key = line.split()[1].partition("@")[2]
         return key in keys or (has_macros and parts.issuperset(re.split(r"/|::", key)))
 
     return "".join(filter(is_named, index.splitlines(keepends=True)))

@@ -8,9 +8,10 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from reproof.documents.latexmk import Compiled, compile_document
+from reproof.documents.latexmk import Compiled, compile_document, latex_log
 from reproof.documents.layout import Documents
-from reproof.spec.project import is_generated_latex
+from reproof.documents.transcript import exhibit_numbers
+from reproof.spec.project import Project, is_generated_latex
 
 # A use of \result, and its key as far as the first character that TeX might expand or drop.
 RESULT = re.compile(
@@ -23,7 +24,7 @@ NUMBER_ENTRY = b"\\entry number@"
 
 def compile_if_changed(documents: Documents, document: str, date: datetime.date) -> Compiled:
     root = documents.project.root
-    record = documents.project.scratch / "documents" / f"{Path(document).stem}.json"
+    record = _record(documents.project, document)
     pdf = record.with_suffix(".pdf")
 
     def digest(compiled: Compiled) -> str:
@@ -39,13 +40,24 @@ def compile_if_changed(documents: Documents, document: str, date: datetime.date)
     started = time.time_ns()
     compiled = compile_document(documents, document, date)
     saved = {"read": compiled.read, "installed": compiled.installed, "digest": digest(compiled)}
+    numbers = exhibit_numbers(latex_log(documents.project, document).read_text("utf-8"))
     # The PDF may not show an edit that was saved while TeX ran.
     if all((root / file).stat().st_ctime_ns <= started for file in compiled.read):
         record.parent.mkdir(parents=True, exist_ok=True)
         pdf.unlink(missing_ok=True)
-        record.write_text(json.dumps(saved), encoding="utf-8")
+        record.write_text(json.dumps(saved | {"exhibits": numbers}), encoding="utf-8")
         pdf.write_bytes(compiled.pdf)
     return compiled
+
+
+def numbers_in(project: Project, document: str) -> dict[str, str]:
+    """The `exhibit_numbers` of the document as it was last compiled."""
+    record = _record(project, document)
+    return dict(json.loads(record.read_bytes()).get("exhibits", {})) if record.exists() else {}
+
+
+def _record(project: Project, document: str) -> Path:
+    return project.scratch / "documents" / f"{Path(document).stem}.json"
 
 
 def _state(root: Path, compiled: Compiled) -> Iterator[object]:

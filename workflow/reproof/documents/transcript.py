@@ -1,4 +1,4 @@
-"""The first error in what TeX, BibTeX and Biber wrote, located in the user's own files."""
+"""Read the logs of TeX, BibTeX and Biber, for the first error and for the exhibits' numbers."""
 
 import os
 import re
@@ -13,9 +13,15 @@ from reproof.spec.project import LATEX_PACKAGE, Project
 from reproof.typeset.formats import format_number
 
 UNKNOWN = re.compile(
-    rf"Package {LATEX_PACKAGE} Error: Unknown (key|table|figure|number format) '(.*)'"
+    rf"Package {LATEX_PACKAGE} Error: Unknown (key|table|figure|claim|number format) '(.*)'"
 )
 BIBER = re.compile(r"\bERROR - (.*)|^sh: .*\b(biber: .*not found)", re.MULTILINE)
+NUMBERED = re.compile(rf"^{LATEX_PACKAGE}: ((?:table|figure) \S+) is ([\w.-]+)$", re.MULTILINE)
+
+
+def exhibit_numbers(tex: str) -> dict[str, str]:
+    """The number that each exhibit got in a document, under "table study::name" and the like."""
+    return dict(NUMBERED.findall(tex))
 
 
 def first_error(project: Project, document: Path, tex: str, others: str, log: Path) -> InputError:
@@ -63,6 +69,8 @@ def _advice(project: Project, kind: str, name: str) -> str:
     if study not in project.study_files():
         return f"in '{name}': {unknown('study', study, project.study_files()).cause}"
     built, own = BuiltStudy(study, "", project.output(study)), name.partition("::")[2]
+    if kind == "claim":
+        return unknown(kind, own, [one.claim for one in built.claims]).cause
     error = (
         unknown_key(own, built.numbers)
         if kind == "key"

@@ -15,6 +15,8 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from reproof.check.summary import Findings
+from reproof.documents.number_index import tex_name
+from reproof.documents.reuse import numbers_in
 from reproof.paper.tree import Manifest, tree_folder
 from reproof.pipeline.digests import LIBRARIES, files_under
 from reproof.pipeline.logs import FINISHED
@@ -68,14 +70,16 @@ def readme(
     is_timed = all_ran and not has_own_rules and all(seconds[name] for name in ran)
     has_all_data = all((project.root / data.path).exists() for data in contents.data_sets)
     exhibits = [one for name in ran for one in _exhibits(project.output(name))]
+    findings = Findings.read([project.output(name) for name in ran])
     return environment.from_string(TEMPLATE.read_text("utf-8")).render(
         config=config,
         private=contents.private_studies,
         derived=contents.derived,
         own_code=[f for f in contents.built.read if is_code(f) and not f.endswith((".py", ".smk"))],
         data_sets=contents.data_sets,
-        verdicts=Findings.read([project.output(name) for name in ran]).counts(),
-        exhibits=_numbered(project, exhibits) if contents.built.has_paper else exhibits,
+        has_published=bool(findings.checks),
+        verdicts=findings.counts() if findings.checks else findings.counts()[1:],
+        exhibits=_numbered(contents, config, exhibits),
         papers=[file for file in contents.built.made if file.endswith(".pdf")],
         random={name: uses for name, s in studies.items() if (uses := _draws(s, config))},
         versions={n: v for n, v in installed_versions(project).items() if n in main},
@@ -136,23 +140,46 @@ def _seconds(logs: Path) -> float:
 
 def _exhibits(folder: Path) -> list[dict[str, Any]]:
     return [
-        {"number": None}
-        | entry
-        | {"study": folder.name, "kind": kind, "file": f"{kind}s/{entry['name']}.{suffix}"}
+        entry | {"study": folder.name, "kind": kind, "file": f"{kind}s/{entry['name']}.{suffix}"}
         for kind, suffix in (("table", "tex"), ("figure", "pdf"))
         if (index := folder / f"{kind}s/index.json").exists()
         for entry in json.loads(index.read_bytes())
     ]
 
 
-def _numbered(project: Project, exhibits: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Add each exhibit's number, read from the built paper, whose text may have tables too."""
-    by_label = dict(CAPTION.findall((project.results / "paper.html").read_text("utf-8")))
+def _numbered(
+    contents: Contents, config: Config, exhibits: list[dict[str, Any]]
+) -> list[dict[str, Any]]:
+    """Give each exhibit a `heading` such as "Table 2", and sort them as the papers show them."""
+    project = contents.project
+    papers = {f"{Path(file).stem}.pdf": numbers_in(project, file) for file in config.documents}
+    if contents.built.has_paper:
+        papers["results/paper.pdf"] = _numbers_in_built_in_paper(project)
+    order = list(dict.fromkeys(name for numbers in papers.values() for name in numbers))
+    by_position = []
+    for one in exhibits:
+        name = _exhibit_name(one["kind"], one["study"], one["name"])
+        kind = one["kind"].capitalize()
+        places = [
+            f"{kind} {numbers[name]}" + f" of {paper}" * (len(papers) > 1)
+            for paper, numbers in papers.items()
+            if name in numbers
+        ]
+        position = kind == "Figure", order.index(name) if places else len(order)
+        by_position.append((position, one | {"heading": ", ".join(places) or kind}))
+    return [one for _, one in sorted(by_position, key=lambda pair: pair[0])]
+
+
+def _exhibit_name(kind: str, study: str, name: str) -> str:
+    return f"{kind} {tex_name(f'{study}::{name}')}"
+
+
+def _numbers_in_built_in_paper(project: Project) -> dict[str, str]:
+    """They are read from the finished paper, since its text may have tables of its own."""
     placed = Manifest.read(tree_folder(project)).exhibits.values()
-    numbers = {(each.study, each.kind, each.name): by_label.get(each.label) for each in placed}
-    return [
-        one | {"number": numbers.get((one["study"], one["kind"], one["name"]))} for one in exhibits
-    ]
+    names = {each.label: _exhibit_name(each.kind, each.study, each.name) for each in placed}
+    captions = CAPTION.findall((project.results / "paper.html").read_text("utf-8"))
+    return {names[label]: number for label, number in captions if label in names}
 
 
 def _draws(study: Study, config: Config) -> list[str]:
