@@ -66,3 +66,11 @@ def test_no_command_is_run_and_nothing_is_written_beside_the_document(desk):
         "main.aux",
         "main.tex",
     ]
+
+
+@pytest.mark.parametrize("exhibit", ["table{my_study::main}", "table{my_study::tall}"])
+def test_a_documents_own_notes_replace_the_automatic_ones(desk, exhibit):
+    own = r"[notes={Mine, on $n = \result{my_study::ols/all/n}$ rows.}]{"
+    text = desk.text("\\show" + exhibit.replace("{", own))
+    assert "Mine, on n = 1,388 rows." in text
+    assert "A note" not in text

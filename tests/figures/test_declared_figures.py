@@ -210,6 +210,15 @@ def test_a_figure_for_one_column_is_narrower_with_type_of_the_same_size(draw, de
     assert len({figure.axes[0].xaxis.label.get_fontsize() for figure in (usual, narrow)}) == 1
 
 
+def test_long_row_names_do_not_push_the_axis_label_off_a_narrow_figure(draw):
+    fits = "[{model: both, label: Without the Central African Republic}, curve]"
+    label = "Coefficient on the price, with a 95% interval"
+    keys = f"fits: {fits}, terms: x, x_label: '{label}', figure_width: 3.3"
+    figure = draw(f"{{kind: coefficients, {keys}}}")
+    figure.draw_without_rendering()
+    assert figure.axes[0].xaxis.label.get_window_extent().x1 <= figure.bbox.x1
+
+
 def test_an_effect_is_the_fitted_curves_slope(draw):
     (axes,) = draw("{kind: effect, model: curve, of: x}").axes
     x, effect = curves(axes)[0]

@@ -47,7 +47,8 @@ def statistic_format(numbers: Numbers, key: str) -> str:
     value = numbers.get(key, 0)
     fit, _, name = key.rpartition("/")
     is_centred = name == "mean_y" and abs(value) < CENTRED * numbers.get(f"{fit}/sd_y", 0)
-    return automatic_format(0 if is_centred else value)
+    # A small R² is judged against one, so it needs no second significant digit.
+    return automatic_format(0 if is_centred else value, 1 if "r2" in name.split("_") else None)
 
 
 def aligned_formats(formats: list[str]) -> list[str]:

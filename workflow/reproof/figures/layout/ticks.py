@@ -31,6 +31,10 @@ def axis_length(axis: Axis) -> float:
     slot = axes.get_subplotspec()
     rows, columns = slot.get_gridspec().get_geometry() if slot else (1, 1)
     length = width / columns if axis is axes.xaxis else height / rows
+    if axis is axes.xaxis and not axes.spines["left"].get_visible():
+        # Rows have names in place of a vertical axis, and those may be much wider than numbers.
+        lines = (line for name in axes.get_yticklabels() for line in name.get_text().split("\n"))
+        length -= max(LETTER_WIDTH * max(map(len, lines), default=0) - MARGIN, 0)
     return max(length - MARGIN, POINTS_PER_INCH / 2)
 
 
