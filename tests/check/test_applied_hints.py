@@ -210,3 +210,18 @@ def test_a_wrong_constant_in_a_variable_is_not_blamed_on_a_convention(root, tmp_
         assert len(hints) > 10
         assert not [hint for hint in hints if "R²" in hint.hint or hint.yaml]
     assert "'g_delta'" in with_bands[0].hint
+
+
+def test_a_number_that_was_rounded_twice(run_study, applied):
+    results = run_study(STUDY % OLS, DATA)
+    rows = printed(results)
+    # The first number, and count of digits, for which the two digits after them are 45 to 49.
+    key, digits = next(
+        (key, digits)
+        for key in rows
+        for digits in range(2, 7)
+        if key.endswith("/se") and 45 <= results.numbers[key] * 10 ** (digits + 2) % 100 < 50
+    )
+    rows[key] = f"{results.numbers[key] + 10**-digits / 2:.{digits}f}"
+    (hint,) = applied(STUDY % OLS, rows)
+    assert "rounded twice" in hint.hint

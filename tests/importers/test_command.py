@@ -128,3 +128,10 @@ def test_show_gives_a_hint_once_for_all_the_fits_that_share_it(run, tmp_path, pu
     published.write_text("key,printed\nm/all/treat/se,7.123\nm/young/treat/se,8.123\n")
     shown = run("show", "checks")
     assert shown.count("Hint for") == 1 and "Hint for m/all, m/young: " in shown
+
+
+def test_the_report_counts_the_mismatches_that_the_verdicts_will(run, tmp_path):
+    source = tmp_path / "stargazer.txt"
+    source.write_text(source.read_text().replace("0.317***", "0.317*  "))
+    assert "numbers paired, with 1 mismatch\n" in run("import", "stargazer.txt")
+    assert ", 1 mismatch" in run("show", "checks")

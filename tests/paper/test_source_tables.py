@@ -98,8 +98,8 @@ def test_each_reason_has_a_mark_of_its_own():
             for row, reason in reasons.items()
         )
     )
-    assert [row[-1] for row in rows] == ["1.3‡1", "1.3‡2", "1.3‡1"]
+    assert [row[-1] for row in rows] == ["1.3‡a", "1.3‡b", "1.3‡a"]
     assert table.notes == [
-        "‡1\xa0Mismatch, accepted: A misprint.",
-        "‡2\xa0Mismatch, accepted: older data.",
+        "‡a\xa0Mismatch, accepted: A misprint.",
+        "‡b\xa0Mismatch, accepted: older data.",
     ]

@@ -18,6 +18,7 @@ COMMANDS = (
     "watch",
     "numbers",
     "explain",
+    "resolve",
     "diff",
     "verify",
     "package",

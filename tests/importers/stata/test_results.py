@@ -76,7 +76,7 @@ def test_every_number_is_keyed_and_reproduced(importing, log, name):
 
 def test_a_wrong_number_gets_its_key(importing, log):
     report = importing(re.sub(r"(L1\. \|) +\S+", r"\1   9.87654", log))
-    assert "of which 1 differ" in report
+    assert "with 1 mismatch" in report
     (row,) = (row for row in importing.rows if row["printed"] == "9.87654")
     assert row["key"] == "sales_1/size_over_2/lag(x)/estimate"
 

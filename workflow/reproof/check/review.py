@@ -21,8 +21,21 @@ if TYPE_CHECKING:
 def review(results: Results, bands: dict[str, Band]) -> Findings:
     """The study's verdicts, claims, hints and remarks. `bands` are its rounding bands, by key."""
     study, file = results.study, results.project.published(results.study.name)
-    bands = {canonical(key): band for key, band in bands.items()}
     published = read_published(file) if file.exists() else []
+
+    judge = judge_of(results, published, bands)
+    checks = check_values(study.name, judge, file)
+    claims = []
+    if study.claims:
+        from reproof.check.claims import check_claims
+
+        claims = check_claims(study, results.numbers)
+    remarks = [Remark(study.name, remark) for remark in _remarks(results, judge)]
+    return Findings(checks, claims, _hints(results, published, checks, judge.bands), remarks)
+
+
+def judge_of(results: Results, published: list[PublishedValue], bands: dict[str, Band]) -> Judge:
+    """The judge of these rows against the study's results."""
 
     @cache
     def dependence() -> "Dependence":
@@ -33,15 +46,8 @@ def review(results: Results, bands: dict[str, Band]) -> Findings:
     def is_constant(key: str, tolerance: float) -> bool:
         return dependence().is_constant(key, tolerance)
 
-    judge = Judge(published, results.numbers, bands, is_constant)
-    checks = check_values(study.name, judge, file)
-    claims = []
-    if study.claims:
-        from reproof.check.claims import check_claims
-
-        claims = check_claims(study, results.numbers)
-    remarks = [Remark(study.name, remark) for remark in _remarks(results, judge)]
-    return Findings(checks, claims, _hints(results, published, checks, bands), remarks)
+    bands = {canonical(key): band for key, band in bands.items()}
+    return Judge(published, results.numbers, bands, is_constant)
 
 
 def _hints(

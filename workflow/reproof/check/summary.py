@@ -91,8 +91,8 @@ class Findings:
             lines += [f"  {check.discrepancy}" for check in starred]
         if any(check.fails for check in self.checks):
             lines.append(
-                "For each mismatch, correct the study; or, in the published file, name the result "
-                "that gives the printed number under `explained_by`, or a reason under `accepted`."
+                "For each mismatch, correct the study; or use `reproof resolve` to record a result "
+                "that gives the printed number (`explained_by`), or a reason (`accepted`)."
             )
         return lines
 

@@ -67,6 +67,7 @@ def _pages(text: str) -> list[int]:
 
 
 def run(arguments: Namespace) -> None:
+    from reproof.compute.findings import bands_of
     from reproof.importers.importing import NO_MODEL, import_tables, read_sources
     from reproof.importers.merge import as_csv, merged, write_published
     from reproof.importers.sources import keep_source, refuse_other_version
@@ -83,8 +84,9 @@ def run(arguments: Namespace) -> None:
         study = find_study(arguments.study, Project())
         drafts = draft_models(logs, cleaned(study, Project())) if logs else None
         results = compute(drafts.study if drafts else study, Project())
-    imported = [import_results(log, results) for log in logs]
-    imported += import_tables(tables, results, arguments.fit)
+        bands = bands_of(results)
+    imported = [import_results(log, results, bands) for log in logs]
+    imported += import_tables(tables, results, bands, arguments.fit)
     rows = [row for table in imported for row in table.rows]
     report = [line for table in imported for line in table.report]
     if any(NO_MODEL in line for line in report):

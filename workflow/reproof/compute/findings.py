@@ -2,13 +2,19 @@
 
 from reproof.check.review import review
 from reproof.check.summary import Findings
+from reproof.check.verdicts import Band
 from reproof.results import Results
 
 
 def findings_of(results: Results) -> Findings:
-    bands = {}
-    if results.study.sources and results.project.published(results.study.name).exists():
-        from reproof.check.rounding import rounding_bands
+    has_published = results.project.published(results.study.name).exists()
+    return review(results, bands_of(results) if has_published else {})
 
-        bands = rounding_bands(results)
-    return review(results, bands)
+
+def bands_of(results: Results) -> dict[str, Band]:
+    """The rounding bands, of which a study without data has none."""
+    if not results.study.sources:
+        return {}
+    from reproof.check.rounding import rounding_bands
+
+    return rounding_bands(results)

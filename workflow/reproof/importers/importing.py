@@ -6,6 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reproof.check.printed import Printed
+from reproof.check.published import PublishedValue
+from reproof.check.review import judge_of
+from reproof.check.stars import parse_levels
+from reproof.check.verdicts import Band
 from reproof.errors import InputError, listed, quoted, unknown
 from reproof.importers.pairing.catalogue import Catalogue
 from reproof.importers.pairing.pair import pair
@@ -46,7 +51,7 @@ def read_sources(paths: Sequence[Path], pages: Sequence[int] | None) -> list[Sou
 
 
 def import_tables(
-    sources: list[SourceTable], results: Results, named_fits: Sequence[str] = ()
+    sources: list[SourceTable], results: Results, bands: dict[str, Band], named_fits: Sequence[str]
 ) -> list[Imported]:
     """Pair each table with the study. A named fit has the form `[TABLE:]COLUMN=MODEL[/SAMPLE]`."""
     catalogue = catalogue_of(results)
@@ -58,7 +63,8 @@ def import_tables(
     for at, (path, table) in enumerate(sources):
         keys = pair(table, catalogue, named[at])
         rows = published_rows(table, keys, path.name, results.numbers)
-        imported.append(Imported(rows, _report(table, keys, results)))
+        wrong = mismatched(rows, results, bands)
+        imported.append(Imported(rows, _report(table, rows, wrong)))
     return imported
 
 
@@ -120,30 +126,40 @@ def _column_word(table: PrintedTable, column: int) -> str:
     return next((found[1] for found in numbers if found), str(column + 1))
 
 
-def differing(table: PrintedTable, keys: list[str], results: Results) -> list[bool]:
-    """For each number, whether it has a key and disagrees with the computed value."""
-    pairs = zip(table.numbers, keys, strict=True)
-    return [bool(key) and not number.printed.admits(results.numbers[key]) for number, key in pairs]
+def mismatched(rows: list[Record], results: Results, bands: dict[str, Band]) -> list[bool]:
+    """For each row, whether it will get the verdict `mismatch`."""
+    values = [
+        PublishedValue(
+            key=row["key"],
+            printed=Printed.parse(row["printed"]),
+            table=row["table"],
+            stars=parse_levels(row["stars"]) if row["stars"] else (),
+            stars_from=row["stars_from"],
+        )
+        for row in rows
+    ]
+    judge = judge_of(results, values, bands)
+    return [bool(value.key) and judge.verdict(value).name == "mismatch" for value in values]
 
 
-def pairing_summary(keys: list[str], differs: list[bool]) -> str:
-    line = f"{sum(map(bool, keys)):,} of {len(keys):,} numbers paired"
-    return f"{line}, of which {sum(differs):,} differ from ours" if any(differs) else line
+def pairing_summary(rows: list[Record], wrong: list[bool]) -> str:
+    line = f"{sum(bool(row['key']) for row in rows):,} of {len(rows):,} numbers paired"
+    return f"{line}, with {sum(wrong):,} mismatch{'es' * (sum(wrong) > 1)}" if any(wrong) else line
 
 
-def _report(table: PrintedTable, keys: list[str], results: Results) -> list[str]:
+def _report(table: PrintedTable, rows: list[Record], wrong: list[bool]) -> list[str]:
     """A line for the table, and one for each column that has no key or mostly disagrees."""
-    differs, page = differing(table, keys, results), table.numbers[0].page
+    page, is_paired = table.numbers[0].page, any(row["key"] for row in rows)
     title = table.name if not page or "page" in table.name else f"{table.name}, page {page}"
-    nothing = "" if any(keys) else f"; the table {NO_MODEL}"
-    lines = [f"{title}: {pairing_summary(keys, differs)}{nothing}"]
+    nothing = "" if is_paired else f"; the table {NO_MODEL}"
+    lines = [f"{title}: {pairing_summary(rows, wrong)}{nothing}"]
     if table.unread:
         lines.append(f"  these cells could not be read, and were left out: {listed(table.unread)}")
-    for column in range(len(table.columns)) if any(keys) else ():
-        inside = [at for at, number in enumerate(table.numbers) if number.column == column]
-        name, count = quoted(table.column_name(column)), sum(differs[at] for at in inside)
-        if not any(keys[at] for at in inside):
-            lines.append(f"  column {name} {NO_MODEL}")
+    for name in map(table.column_name, range(len(table.columns)) if is_paired else ()):
+        inside = [at for at, row in enumerate(rows) if row["column"] == name]
+        count = sum(wrong[at] for at in inside)
+        if not any(rows[at]["key"] for at in inside):
+            lines.append(f"  column {quoted(name)} {NO_MODEL}")
         elif 2 * count >= len(inside) > 2:
-            lines.append(f"  column {name} differs in {count} of its {len(inside)} numbers")
+            lines.append(f"  column {quoted(name)} differs in {count} of its {len(inside)} numbers")
     return lines

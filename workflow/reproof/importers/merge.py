@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,15 +37,31 @@ def merged(path: Path, rows: list[Record]) -> Merged:
     if not path.exists():
         return Merged(as_csv(rows), len(rows), 0)
     values = read_published(path)
-    file = TextFile.open(path)
-    lines = dict(_lines(path, file.separator))
-    names = list(map(column_name, file.header.cells))
-    missing = [name for name in _used_columns(rows) if name not in names]
-    names += missing
     matched, new = _matched(values, rows)
     if any(_DECIMAL_COMMA.search(value.printed.text) for value in values):
         swap = str.maketrans(".,", ",.")
         new = [row | {"printed": row["printed"].translate(swap)} for row in new]
+    changes = {v.line: _changes(v, matched[v.line]) for v in values if v.line in matched}
+    text = rewritten(path, values, _used_columns(rows), changes, new)
+    return Merged(text, len(new), sum("key" in each for each in changes.values()))
+
+
+def rewritten(
+    path: Path,
+    values: list[PublishedValue],
+    columns: list[str],
+    changes: dict[int, Record],
+    new: Sequence[Record] = (),
+) -> str:
+    """The text of the file that holds `values`, with changes by line and with new rows.
+
+    It gains those of `columns` that it lacks. Its comments, notes and separator stay as they are.
+    """
+    file = TextFile.open(path)
+    lines = dict(_lines(path, file.separator))
+    names = list(map(column_name, file.header.cells))
+    missing = [name for name in columns if name not in names]
+    names += missing
 
     def written(cells: list[str]) -> str:
         text = io.StringIO()
@@ -55,18 +71,15 @@ def merged(path: Path, rows: list[Record]) -> Merged:
     texts = {number: text for number, (text, _) in lines.items()}
     if missing:
         texts[file.header.line] = written([*file.header.cells, *missing])
-    keyed = 0
     for value in values:
         cells = (lines[value.line][1] + [""] * len(names))[: len(names)]
-        changes = _changes(value, matched[value.line]) if value.line in matched else {}
-        keyed += "key" in changes
-        if changes or missing:
-            changes = {name: kept_as_text(text) for name, text in changes.items()}
-            texts[value.line] = written([*map(changes.get, names, cells)])
+        own = {name: kept_as_text(text) for name, text in changes.get(value.line, {}).items()}
+        if own or missing:
+            texts[value.line] = written([*map(own.get, names, cells)])
     # Notes may stand below the last row.
     last = values[-1].line if values else file.header.line
     texts[last] += "".join(written([kept_as_text(row.get(n, "")) for n in names]) for row in new)
-    return Merged("".join(texts.values()), len(new), keyed)
+    return "".join(texts.values())
 
 
 def write_published(path: Path, text: str) -> None:

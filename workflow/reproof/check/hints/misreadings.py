@@ -60,6 +60,9 @@ def misreading_changes(fit: PrintedFit) -> Iterator[Change]:
     expressions["if they were computed from the rounded numbers beside them"] = {
         key: expression for key, expression in rounded.items() if expression
     }
+    expressions["if the source rounded twice, as from 0.4449 to 0.445 to 0.45"] = _rounded_twice(
+        fit
+    )
     for phrase, explained in expressions.items():
         if explained:
             yield Change(phrase, Edit(explained=explained), partial(_evaluated, fit, explained))
@@ -71,6 +74,19 @@ def _evaluated(fit: PrintedFit, expressions: dict[str, str]) -> Values:
     study, numbers = fit.results.study.model_copy(update={"values": specs}), fit.results.numbers
     used = {name: numbers[name] for one in expressions.values() for name in parse(one).names}
     return {key: float(v) for key, v in study_values(study, fit.results.frames, used).items()}
+
+
+def _rounded_twice(fit: PrintedFit) -> dict[str, str]:
+    """Our numbers to one digit more than was printed, if that ends in the 5 that explains them all.
+
+    One in ten of the numbers that are off by a unit would pass, so some among others prove nothing.
+    """
+    digits = {cell: 1 - int(cell.printed.digits.as_tuple().exponent) for cell in fit.mismatched}
+    for cell, count in digits.items():
+        is_rounded_up = abs(cell.printed.value) > abs(cell.computed)
+        if not (is_rounded_up and cell.printed.admits(round(cell.computed, count))):
+            return {}
+    return {cell.key: f"round(`{fit.prefix}{cell.key}`, {n})" for cell, n in digits.items()}
 
 
 def _as_printed(fit: PrintedFit, key: str) -> str:

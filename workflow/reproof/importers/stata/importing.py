@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from reproof.check.published import read_published
+from reproof.check.verdicts import Band
 from reproof.errors import InputError, quoted
 from reproof.importers.importing import (
     Imported,
     catalogue_of,
-    differing,
     distinct_sources,
+    mismatched,
     pairing_summary,
 )
 from reproof.importers.pairing.pair import pair
@@ -118,9 +119,9 @@ def _first_few(items: Sequence[object]) -> str:
     return ", ".join(map(str, items[:MOST_NAMED])) + more
 
 
-def import_results(log: Log, results: Results) -> Imported:
+def import_results(log: Log, results: Results, bands: dict[str, Band]) -> Imported:
     """The log's rows for the published file. `results` are those of the study with its drafts."""
-    rows, differs = [], []
+    rows = []
     # A command without a model must not take another command's fit, however alike their numbers.
     unclaimed = _without(results, {step.fit for step in log.steps if step.fit})
     catalogues = {True: catalogue_of(unclaimed), False: catalogue_of(results)}
@@ -131,10 +132,11 @@ def import_results(log: Log, results: Results) -> Imported:
                 keys = [""] * len(table.numbers)
             keys = pair(table, catalogues[bool(step.tables)], {}) if keys is None else keys
             rows += published_rows(table, keys, log.path.name, results.numbers)
-            differs += differing(table, keys, results)
     fits = [step.fit for step in log.steps if step.is_estimation]
     models = f"{sum(map(bool, fits)):,} of {len(fits):,} estimations have a model"
-    report = [f"{log.path.name}: {models}; {pairing_summary([r['key'] for r in rows], differs)}"]
+    report = [
+        f"{log.path.name}: {models}; {pairing_summary(rows, mismatched(rows, results, bands))}"
+    ]
     report += [f"  line {line}: {note}" for line, note in sorted(log.notes, key=lambda n: n[0])]
     for name, lines in log.not_understood.items():
         where = f"line{'s' * (len(lines) > 1)} {_first_few(lines)}"

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import count, product, zip_longest
+from string import ascii_lowercase
 
 from reproof.check.records import Check
 from reproof.exhibits.fits import INTERVALS
@@ -65,13 +66,14 @@ def _table(title: str, checks: list[Check], name: KeyNamer) -> Table:
 
 
 def _marks(checks: list[Check], name: KeyNamer) -> Marks:
-    """A verdict's mark is numbered if the table has several reasons for that verdict."""
+    """A verdict's mark gains a letter if the table has several reasons for that verdict."""
     marks: Marks = {}
     for verdict, mark in MARKS.items():
         own = (check for check in checks if check.verdict == verdict)
         reasons = grouped(own, lambda check: _reason(check, name))
-        for number, same in enumerate(reasons.values(), 1):
-            marks |= dict.fromkeys(same, f"{mark}{number}" if len(reasons) > 1 else mark)
+        letters = ("".join(each) for n in count(1) for each in product(ascii_lowercase, repeat=n))
+        for letter, same in zip(letters, reasons.values(), strict=False):
+            marks |= dict.fromkeys(same, f"{mark}{letter}" if len(reasons) > 1 else mark)
     return marks
 
 
