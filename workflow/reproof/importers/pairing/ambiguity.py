@@ -9,15 +9,14 @@ agrees has a vote. For a fit, so do the other fits in its rows and those in its 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from reproof.importers.pairing.catalogue import WHOLE_FIT, Catalogue, Floats
+from reproof.importers.pairing.catalogue import WHOLE_FIT, Floats
 from reproof.importers.pairing.labels import label_evidence
-from reproof.importers.pairing.scoring import Matcher
-from reproof.importers.table import PrintedTable
+from reproof.importers.pairing.scoring import Comparison
 
 AXES = ("row", "column")
 LEAST_SCORE = 1.0
@@ -32,85 +31,67 @@ class _Vote(NamedTuple):
     """What each number would be compared with: shape (numbers, alternatives)."""
     votes: Floats
     rivals: list[int]
-    """The alternatives that have as many votes, and some evidence that the choice lacks."""
+    """The alternatives that have as many votes, and some evidence in their favour."""
 
 
 class Review:
     """Reviews `keys`, the index of a key for each paired number of a table."""
 
-    def __init__(
-        self,
-        table: PrintedTable,
-        catalogue: Catalogue,
-        matchers: list[Matcher],
-        keys: dict[int, int],
-    ) -> None:
-        self.table, self.catalogue, self.matchers = table, catalogue, matchers
-        self.parts = {at: catalogue.parts(key) for at, key in keys.items()}
-        self.agreeing = {
-            at for at, key in keys.items() if matchers[at].agrees(catalogue.values[key])
-        }
+    def __init__(self, comparison: Comparison, keys: dict[int, int]) -> None:
+        self.table, self.catalogue, self.matchers = comparison
+        self.keys, self.agreeing = keys, comparison.agreeing(keys)
         self.by_fit: dict[int, list[int]] = defaultdict(list)
         self.by_term: dict[int, list[int]] = defaultdict(list)
         self.by_line: dict[tuple[str, int], set[tuple[int, int]]] = defaultdict(set)
         """For each row and each column, the fits and terms that its numbers agree with."""
-        for at, (fit, term, _) in self.parts.items():
+        for at, key in keys.items():
+            fit, term, _ = self.catalogue.parts(key)
             self.by_fit[fit].append(at)
             self.by_term[term].append(at)
             for axis in AXES if at in self.agreeing else ():
-                self.by_line[axis, getattr(table.numbers[at], axis)].add((fit, term))
+                self.by_line[axis, getattr(self.table.numbers[at], axis)].add((fit, term))
 
     def doubtful(self, named_fits: Collection[int]) -> set[int]:
         """The numbers that should lose their keys. Fits that the user named are not in doubt."""
-        catalogue, fits, terms, found = self.catalogue, {}, {}, set()
+        fits, found = {}, set()
         for fit in self.by_fit.keys() - set(named_fits):
-            numbers = self.by_fit[fit]
-            parts = [self.parts[at] for at in numbers]
-            values = [catalogue.value_at[catalogue.subjects[:-1, t], s] for _, t, s in parts]
-            lines = [self._neighbours(fit, axis) for axis in AXES]
-            pattern = sum(self._pattern_votes(fit, line) for line in lines)
-            fits[fit] = self._vote(
-                fit, numbers, np.array(values), catalogue.outcomes, pattern, list(self.by_fit)
-            )
+            numbers, lines = self.by_fit[fit], [self._neighbours(fit, axis) for axis in AXES]
+            fits[fit] = self._vote(fit, sum(self._pattern_votes(fit, line) for line in lines))
             # If three estimates or more all disagree, the source probably shows another fit.
-            estimates = {
-                at for at in numbers if catalogue.statistics[self.parts[at][2]] == "estimate"
-            }
+            names = [self.catalogue.statistic_name(self.keys[at]) for at in numbers]
+            estimates = {at for at, name in zip(numbers, names, strict=True) if name == "estimate"}
             if len(estimates) > 2 and not estimates & self.agreeing and not all(lines):
                 found.update(numbers)
-        for term in self.by_term.keys() - {WHOLE_FIT}:
-            parts = [self.parts[at] for at in self.by_term[term]]
-            values = [catalogue.value_at[catalogue.subjects[f, :-1], s] for f, _, s in parts]
-            terms[term] = self._vote(term, self.by_term[term], np.array(values), catalogue.terms)
+        terms = {
+            term: self._vote(term, 0, of_term=True) for term in self.by_term.keys() - {WHOLE_FIT}
+        }
         return found.union(_disputed(fits), _disputed(terms))
 
-    def _vote(
-        self,
-        choice: int,
-        numbers: list[int],
-        values: Floats,
-        names: Sequence[str],
-        pattern: Floats | float = 0,
-        taken: Sequence[int] = (),
-    ) -> _Vote:
-        """`names` are what a label would call each alternative, and `pattern` its further votes."""
-        rows = list(zip((self.matchers[at] for at in numbers), values, strict=True))
-        scores = np.array([matcher.score(row) for matcher, row in rows])
+    def _vote(self, choice: int, pattern: Floats | float, of_term: bool = False) -> _Vote:
+        """The vote on a fit or a term. `pattern` has the neighbours' votes for each alternative."""
+        catalogue = self.catalogue
+        numbers = (self.by_term if of_term else self.by_fit)[choice]
+        rows = []
+        for fit, term, statistic in (catalogue.parts(self.keys[at]) for at in numbers):
+            subjects = catalogue.subjects[fit, :-1] if of_term else catalogue.subjects[:-1, term]
+            rows.append(catalogue.value_at[subjects, statistic])
+        pairs, values = list(zip(numbers, rows, strict=True)), np.array(rows)
+        scores = np.array([self.matchers[at].score(row) for at, row in pairs])
         votes, agrees = (scores > 0).sum(axis=0) + pattern, scores[:, choice] > 0
+
         has_case = (scores[~agrees] > LEAST_SCORE).any(axis=0)
         # A misprint of a few units may hit the value of a fit that breaks the pattern.
-        is_near = np.array([matcher.is_near(row) for matcher, row in rows])[agrees].all(axis=0)
-        has_case |= (pattern > 0) & (is_near | (votes > votes[choice]))
-        # Two fits of the table may print alike, so that either could stand in the other's place.
-        has_case |= (
-            np.isin(range(len(names)), taken) & agrees.any() & (scores[agrees] > 0).all(axis=0)
-        )
-        has_case[choice] = False
+        is_near = np.array([self.matchers[at].is_near(row) for at, row in pairs])[agrees]
+        has_case |= (pattern > 0) & (is_near.all(axis=0) | (votes > votes[choice]))
+        if not of_term and agrees.any():
+            # Two fits of the table may print alike, so that either could be in the other's place.
+            others = list(self.by_fit.keys() - {choice})
+            has_case[others] |= (scores[agrees][:, others] > 0).all(axis=0)
         rivals = np.flatnonzero(has_case & (votes >= votes[choice]) & ~np.isnan(values).any(axis=0))
-        labelled = self._label_evidence(numbers, names[choice]) if rivals.size else 0
-        kept = [
-            at for at in rivals.tolist() if self._label_evidence(numbers, names[at]) >= labelled
-        ]
+        # A label that names the choice settles the matter.
+        names = catalogue.terms if of_term else catalogue.outcomes
+        own = self._label_evidence(numbers, names[choice]) if rivals.size else 0
+        kept = [at for at in rivals.tolist() if self._label_evidence(numbers, names[at]) >= own]
         return _Vote(numbers, values, votes, kept)
 
     def _neighbours(self, fit: int, axis: str) -> set[tuple[int, int]]:

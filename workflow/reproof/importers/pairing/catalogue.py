@@ -73,6 +73,9 @@ class Catalogue:
         subject = self.subject_of[key]
         return int(self.fit_of[subject]), int(self.term_of[subject]), int(self.statistic_of[key])
 
+    def statistic_name(self, key: int) -> str:
+        return str(self.statistics[self.statistic_of[key]])
+
     def statistics_called(self, names: Iterable[str]) -> list[int]:
         """The indices of these statistics, leaving out any that the study lacks."""
         return [self.statistic_index[name] for name in names if name in self.statistic_index]

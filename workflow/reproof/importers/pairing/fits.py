@@ -7,9 +7,8 @@ where they cross has the fit with both, whatever its numbers say.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from itertools import chain, compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +65,7 @@ class FitChooser:
         self.by_rows: dict[frozenset[int], list[dict[str, str]]] = defaultdict(list)
 
     def choose(self) -> None:
+        """First the fits that a block's own numbers single out, and then the others by analogy."""
         for block in self.blocks:
             block.rivals = ()
             self._settle(block, block.fit if block.is_named else -1)
@@ -74,11 +74,9 @@ class FitChooser:
             if block.fit < 0:
                 self._settle(block, self._sure_fit(block))
         for turn in range(3):
-            constant = [
-                _constant_features(lines.values()) for lines in (self.by_group, self.by_rows)
-            ]
+            constant = _constant_features(self.by_group), _constant_features(self.by_rows)
             for block in blocks:
-                # A wrong number may have led to the wrong fit, which the others now show up.
+                # A wrong number may have led to the wrong fit, so reconsider it among the others.
                 if turn == 1 and self._is_doubtful(block):
                     before = self._withdraw(block)
                     after = self._likely_fit(block, *constant)
@@ -88,10 +86,10 @@ class FitChooser:
         unsettled = [self.support[block].informative for block in blocks if block.fit < 0]
         for block in (block for block in blocks if unsettled and self._is_doubtful(block)):
             # A block that was left without a fit may have as good a claim to this one.
-            if max(each[block.fit] for each in unsettled) >= max(
-                self.support[block].informative[block.fit], 1
-            ):
+            own = max(self.support[block].informative[block.fit], 1)
+            if any(informative[block.fit] >= own for informative in unsettled):
                 self._withdraw(block)
+        # A fit that is certainly shown elsewhere is no rival.
         settled = [(self.support[block], block.fit) for block in blocks if block.fit >= 0]
         certain = {each.lead_keys[fit] for each, fit in settled if each.informative[fit] > 1}
         for block in blocks:
@@ -262,9 +260,9 @@ def _modes(line: list[dict[str, str]]) -> dict[str, str]:
     return {feature: value for (feature, value), count in votes.items() if count > 0.8 * len(line)}
 
 
-def _constant_features(lines: Iterable[list[dict[str, str]]]) -> set[str]:
+def _constant_features(lines: dict[Any, list[dict[str, str]]]) -> set[str]:
     """The features that stay the same along nearly every row, or nearly every column."""
-    modes = [_modes(line) for line in lines if len(line) > 1]
+    modes = [_modes(line) for line in lines.values() if len(line) > 1]
     votes = Counter(feature for each in modes for feature in each)
     return {feature for feature, count in votes.items() if count > 0.8 * len(modes)}
 

@@ -12,10 +12,9 @@ from itertools import compress
 import numpy as np
 
 from reproof.importers.pairing.blocks import Block, Entry, Field
-from reproof.importers.pairing.catalogue import WHOLE_FIT, Catalogue, Floats, Indices
+from reproof.importers.pairing.catalogue import WHOLE_FIT, Floats, Indices
 from reproof.importers.pairing.labels import named_by_column, named_by_role, statistic_costs
-from reproof.importers.pairing.scoring import MISS, Matcher
-from reproof.importers.table import PrintedTable
+from reproof.importers.pairing.scoring import MISS, Comparison
 from reproof.importers.vocabulary import COMPANIONS, plain_label
 
 SHARED = ("n", "n_clusters", "k", "df_resid", "df_model", "t_critical", "mean_y", "sd_y")
@@ -29,15 +28,11 @@ SPREAD = ("sd", "min", "q1", "median", "q3", "max")
 class Layout:
     """A table's groups of columns, entries and blocks, with a first guess at their fits."""
 
-    def __init__(
-        self,
-        table: PrintedTable,
-        catalogue: Catalogue,
-        matchers: list[Matcher],
-        named: dict[int, int],
-    ) -> None:
-        """`matchers` has one for each number, and `named` the fits that the user gave columns."""
-        self.table, self.catalogue, self.matchers, self._named = table, catalogue, matchers, named
+    def __init__(self, comparison: Comparison, named: dict[int, int]) -> None:
+        """`named` has the fits that the user gave for some columns."""
+        table, catalogue, self.matchers = comparison
+        self.table, self.catalogue = table, catalogue
+        self.comparison, self._named = comparison, named
         self._candidates = self._all_candidates()
         self._cells: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for at, number in enumerate(table.numbers):

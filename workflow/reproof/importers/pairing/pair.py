@@ -1,7 +1,7 @@
 """The keys of a table's numbers."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from reproof.importers.pairing.catalogue import WHOLE_FIT, Catalogue
 from reproof.importers.pairing.fits import FitChooser
 from reproof.importers.pairing.labels import SAME, label_evidence
 from reproof.importers.pairing.layout import SHARED, Layout
-from reproof.importers.pairing.scoring import Matcher
+from reproof.importers.pairing.scoring import Comparison
 from reproof.importers.pairing.special_cases import (
     match_fields_of_other_terms,
     match_other_measures,
@@ -46,93 +46,87 @@ def pair(
     if not catalogue.keys:
         return [""] * len(table.numbers)
     fits = {column: catalogue.fits.index(fit) for column, fit in (named or {}).items()}
-    exact = [Matcher(number.printed, lenient=False) for number in table.numbers]
-    keys = _in_passes(table, catalogue, exact, fits)
+    exact = Comparison.of(table, catalogue, lenient=False)
+    keys = _in_passes(exact, fits)
     if 2 * len(keys) < len(table.numbers):
         # Where the data were distributed with fewer digits, few numbers agree to their last.
-        lenient = [Matcher(number.printed, lenient=True) for number in table.numbers]
-        near = _in_passes(table, catalogue, lenient, fits)
-        close = sum(lenient[at].agrees(catalogue.values[key]) for at, key in near.items())
-        if len(near) > 2 * len(keys) and close > max(LEAST_NEAR_SHARE * len(table.numbers), 7):
+        lenient = Comparison.of(table, catalogue, lenient=True)
+        near, least = _in_passes(lenient, fits), max(LEAST_NEAR_SHARE * len(table.numbers), 7)
+        if len(near) > 2 * len(keys) and len(lenient.agreeing(near)) > least:
             keys = near
-    keys = _labelled_values(table, catalogue, exact) | keys
+    keys = _labelled_values(exact) | keys
     return [catalogue.keys[keys[at]] if at in keys else "" for at in range(len(table.numbers))]
 
 
-def _in_passes(
-    table: PrintedTable, catalogue: Catalogue, matchers: list[Matcher], named: dict[int, int]
-) -> dict[int, int]:
+def _in_passes(comparison: Comparison, named: dict[int, int]) -> dict[int, int]:
     """Pair the table, and then what is left, such as a row of control means, as a new table."""
-    keys, _, _, left, tied = _one_pass(table, catalogue, matchers, named)
+    keys, _, _, left, tied = _one_pass(comparison, named)
     for _ in range(FURTHER_PASSES):
-        if not (left := [at for at in left if at not in keys]):
-            break
-        rest = replace(table, numbers=[table.numbers[at] for at in left])
-        further = _one_pass(rest, catalogue, [matchers[at] for at in left], {}).keys
-        found = dict(_new_keys({left[at]: k for at, k in further.items()}, keys, table, catalogue))
-        agreeing = sum(matchers[at].agrees(catalogue.values[key]) for at, key in found.items())
+        left = [at for at in left if at not in keys]
+        further = _one_pass(comparison.only(left), {}).keys if left else {}
+        found = dict(_new_keys({left[at]: key for at, key in further.items()}, keys, comparison))
         # Leftovers have no structure around them to confirm their keys, so most must agree.
-        if not found or agreeing < 0.75 * len(found):
+        if not found or len(comparison.agreeing(found)) < 0.75 * len(found):
             break
         keys |= found
-    doubtful = Review(table, catalogue, matchers, tied | keys).doubtful(named.values())
+    doubtful = Review(comparison, tied | keys).doubtful(named.values())
     return {at: key for at, key in keys.items() if at not in doubtful}
 
 
 def _new_keys(
-    found: dict[int, int], earlier: dict[int, int], table: PrintedTable, catalogue: Catalogue
+    found: dict[int, int], earlier: dict[int, int], comparison: Comparison
 ) -> Iterator[tuple[int, int]]:
     """The keys that a later pass found, less those that the earlier keys speak against."""
-    used, fits, outcomes = set(earlier.values()), set(), defaultdict(set)
-    for at, key in earlier.items():
-        fits.add(fit := catalogue.parts(key)[0])
-        outcomes[table.numbers[at].column].add(catalogue.outcomes[fit])
+    table, catalogue, _ = comparison
+    used, fits = set(earlier.values()), {at: catalogue.parts(k)[0] for at, k in earlier.items()}
+    shown = {(table.numbers[at].column, catalogue.outcomes[fit]) for at, fit in fits.items()}
+    columns, outcomes = {column for column, _ in shown}, {outcome for _, outcome in shown} - {""}
     sizes = Counter((table.numbers[at].row, catalogue.parts(key)[:2]) for at, key in found.items())
     for at, key in found.items():
         number, (fit, term, _) = table.numbers[at], catalogue.parts(key)
-        is_lone = fit in fits and sizes[number.row, (fit, term)] == 1
+        is_lone = sizes[number.row, (fit, term)] == 1 and fit in fits.values()
         # Such as the mean of one column's outcome, printed under another column.
-        columns = [
-            column for column, own in outcomes.items() if catalogue.terms[term] in own - {""}
-        ]
-        if (
-            key not in used
-            and not is_lone
-            and (not columns or number.column in columns or number.column not in outcomes)
-        ):
+        column, name = number.column, catalogue.terms[term]
+        is_misplaced = column in columns and name in outcomes and (column, name) not in shown
+        if not (key in used or is_lone or is_misplaced):
             yield at, key
 
 
-def _one_pass(
-    table: PrintedTable, catalogue: Catalogue, matchers: list[Matcher], named: dict[int, int]
-) -> _Pairing:
+def _one_pass(comparison: Comparison, named: dict[int, int]) -> _Pairing:
     """The best pairing over the table's possible layouts, and its transpose if need be."""
-    best = _Pairing({}, 0.0, 0, [], {})
-    layout = Layout(table, catalogue, matchers, named)
+    best, size = _Pairing({}, 0.0, 0, [], {}), len(comparison.matchers)
+    layout = Layout(comparison, named)
     for blocks in layout.partitions() if named or layout.strength >= LEAST_STRENGTH else []:
-        found = _paired(layout, blocks)
-        if found.keys and (not best.keys or found.evidence > best.evidence):
+        if (found := _paired(layout, blocks)) and (not best.keys or found.evidence > best.evidence):
             best = found
-        if named or len(best.keys) == len(table.numbers) <= best.agreeing / 0.8:
-            # A fit for each entry explains anything, so the transpose may be the simpler layout.
-            if named or all(block.is_column for block in blocks):
-                return best
+        is_complete = len(best.keys) == size <= best.agreeing / 0.8
+        # A fit for each entry can explain anything, so then the transpose is still worth trying.
+        if named or (is_complete and all(block.is_column for block in blocks)):
+            return best
+        if is_complete:
             break
-    if best.agreeing > max(0.75 * len(table.numbers), 100):
+    if best.agreeing > max(0.75 * size, 100):
         return best
-    layout = Layout(_transposed(table), catalogue, matchers, {})
-    if layout.strength < LEAST_STRENGTH:
+    layout = Layout(comparison._replace(table=_transposed(comparison.table)), {})
+    blocks = layout.blocks((True,) * len(layout.groups))
+    if layout.strength < LEAST_STRENGTH or not (turned := _paired(layout, blocks)):
         return best
-    turned = _paired(layout, layout.blocks((True,) * len(layout.groups)))
     is_better = turned.evidence > best.evidence + 2 and turned.agreeing >= 0.85 * best.agreeing
     return turned if is_better or not best.keys else best
 
 
-def _paired(layout: Layout, blocks: list[Block]) -> _Pairing:
+def _paired(layout: Layout, blocks: list[Block]) -> _Pairing | None:
+    """The pairing for one division into blocks, unless chance could explain it.
+
+    Terms and statistics are decided given the fits, and the fits given those, in turn.
+    """
     assignment = Assignment(layout, blocks)
     for _ in range(2):
+        guesses = [block.fit for block in blocks]
         assignment.revise()
         FitChooser(assignment).choose()
+        if guesses == [block.fit for block in blocks]:
+            break
     assignment.revise()
     match_rows_of_other_fits(assignment)
     match_other_measures(assignment)
@@ -148,24 +142,27 @@ def _paired(layout: Layout, blocks: list[Block]) -> _Pairing:
                 keys[number] = key
             else:
                 tied[number] = key
-    scores = [layout.matchers[at].score(catalogue.values[[key]])[0] for at, key in keys.items()]
-    # Neither a key that is used again nor a value that many fits share is further evidence.
-    distinct = dict(zip(keys.values(), scores, strict=True))
-    statistics = {key: catalogue.statistics[catalogue.statistic_of[key]] for key in distinct}
-    informative = [score for key, score in distinct.items() if statistics[key] not in SHARED]
-    means = {
-        catalogue.values[key]: distinct[key] for key in distinct if statistics[key] == "mean_y"
-    }
+    # A key that is used again is no further evidence.
+    scores = {key: layout.comparison.score(at, key) for at, key in keys.items()}
+    cost = sum(block.fit >= 0 for block in blocks) * (1 + math.log(1 + len(catalogue.fits)))
+    # A few cells picked out of a large table may well agree by chance.
+    least = LEAST_STRENGTH + cost * (2 * len(keys) < len(layout.table.numbers))
+    if not keys or not (
+        _is_convincing(scores, catalogue, least) or any(b.is_named for b in blocks)
+    ):
+        return None
+    evidence = sum(min(max(score, 0), 4) for score in scores.values()) + len(keys) - cost
+    return _Pairing(keys, evidence, len(layout.comparison.agreeing(keys)), sorted(leftovers), tied)
+
+
+def _is_convincing(scores: dict[int, float], catalogue: Catalogue, least: float) -> bool:
+    """Whether several keys agree, with this much evidence, besides those that fits share."""
+    names = {key: catalogue.statistic_name(key) for key in scores}
+    informative = [score for key, score in scores.items() if names[key] not in SHARED]
+    means = {catalogue.values[key]: scores[key] for key in scores if names[key] == "mean_y"}
     if len(means) > 2 and not informative:
         informative = list(means.values())
-    choices = sum(block.fit >= 0 for block in blocks) * (1 + math.log(1 + len(catalogue.fits)))
-    # A few cells picked out of a large table may well agree by chance.
-    least = LEAST_STRENGTH + choices * (2 * len(keys) < len(layout.table.numbers))
-    is_sound = sum(score > 0 for score in informative) > 1 and sum(informative) > least
-    if not is_sound and not any(block.is_named for block in blocks):
-        return _Pairing({}, 0.0, 0, [], {})
-    evidence = sum(min(max(score, 0), 4) for score in distinct.values()) + len(keys) - choices
-    return _Pairing(keys, evidence, sum(score > 0 for score in scores), sorted(leftovers), tied)
+    return sum(score > 0 for score in informative) > 1 and sum(informative) > least
 
 
 def _key(assignment: Assignment, fit: int, number: int) -> int:
@@ -180,8 +177,7 @@ def _key(assignment: Assignment, fit: int, number: int) -> int:
         return int(keys[statistic])
     # One row may show R² for a linear model and the pseudo-R² for a logit.
     others = keys[catalogue.statistics_called(table.rows[table.numbers[number].row].statistics)]
-    matcher = assignment.layout.matchers[number]
-    return next((int(key) for key in others if matcher.agrees(catalogue.values[key])), -1)
+    return next((int(k) for k in others if assignment.layout.comparison.score(number, k) > 0), -1)
 
 
 def _transposed(table: PrintedTable) -> PrintedTable:
@@ -191,16 +187,15 @@ def _transposed(table: PrintedTable) -> PrintedTable:
     return replace(table, rows=rows, columns=[(row.label,) for row in table.rows], numbers=numbers)
 
 
-def _labelled_values(
-    table: PrintedTable, catalogue: Catalogue, matchers: list[Matcher]
-) -> dict[int, int]:
+def _labelled_values(comparison: Comparison) -> dict[int, int]:
     """Numbers that are among the study's `values`. Both their label and their value must agree."""
+    table, catalogue, _ = comparison
     is_value = catalogue.statistic_of == catalogue.statistic_index.get("value", -1)
     found = {}
     for key in is_value.nonzero()[0]:
         name = catalogue.terms[catalogue.parts(key)[1]]
         is_named = [label_evidence(row.label, name, catalogue) >= SAME for row in table.rows]
         for at, number in enumerate(table.numbers):
-            if is_named[number.row] and matchers[at].agrees(catalogue.values[key]):
+            if is_named[number.row] and comparison.score(at, key) > 0:
                 found[at] = int(key)
     return found

@@ -5,12 +5,15 @@ A number with more digits is less likely to agree by chance, so it scores more: 
 """
 
 import math
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reproof.check.printed import Printed
 from reproof.importers.pairing.catalogue import Catalogue, Floats, Indices
+from reproof.importers.table import PrintedTable
 
 MISS = -1.2
 ABSENT = -3.0
@@ -33,6 +36,7 @@ class Matcher:
             low, high = printed.interval
             self._middle, self._half = value, max((high - low) / 2 * (1 + 1e-9), 1e-300)
             self._exact_score = min(math.log(1.5 + abs(value) / (3 * self._half)), HIGHEST_SCORE)
+        self._wrong_sign_score = max(self._exact_score + WRONG_SIGN, MISS)
         self._reach, self._near_score = self._half, self._exact_score
         if lenient and not printed.bound:
             self._reach = max(3 * self._half, NEAR_SHARE * abs(value))
@@ -42,15 +46,10 @@ class Matcher:
         """The score of each value, where NaN stands for a key that does not exist."""
         distance = np.abs(values - self._middle)
         found = np.where(np.isnan(values), absent, MISS)
-        found[np.abs(values + self._middle) <= self._half] = max(
-            self._exact_score + WRONG_SIGN, MISS
-        )
+        found[np.abs(values + self._middle) <= self._half] = self._wrong_sign_score
         found[distance <= self._reach] = self._near_score
         found[distance <= self._half] = self._exact_score
         return found
-
-    def agrees(self, value: float) -> bool:
-        return bool(self.score(np.asarray(value)) > 0)
 
     def is_near(self, values: Floats) -> NDArray[np.bool_]:
         """Whether each value is within five units of the last printed digit."""
@@ -67,3 +66,26 @@ class Matcher:
         first, last = np.searchsorted(catalogue.sizes, (size - reach, size + reach * 1.001))
         keys = catalogue.by_size[first:last]
         return keys, self.score(catalogue.values[keys])
+
+
+class Comparison(NamedTuple):
+    """A printed table and the study that it is compared with, with a matcher for each number."""
+
+    table: PrintedTable
+    catalogue: Catalogue
+    matchers: list[Matcher]
+
+    @classmethod
+    def of(cls, table: PrintedTable, catalogue: Catalogue, lenient: bool) -> "Comparison":
+        return cls(table, catalogue, [Matcher(number.printed, lenient) for number in table.numbers])
+
+    def score(self, number: int, key: int) -> float:
+        return float(self.matchers[number].score(self.catalogue.values[[key]])[0])
+
+    def agreeing(self, keys: dict[int, int]) -> set[int]:
+        """The numbers that agree with the keys given to them."""
+        return {number for number, key in keys.items() if self.score(number, key) > 0}
+
+    def only(self, numbers: list[int]) -> "Comparison":
+        table = replace(self.table, numbers=[self.table.numbers[at] for at in numbers])
+        return Comparison(table, self.catalogue, [self.matchers[at] for at in numbers])

@@ -167,36 +167,32 @@ def _by_shape(text: str, edges: tuple[float, ...], baseline: float, size: float)
 def _words(characters: list[_Character], page: int) -> Iterator[Word]:
     """Superscripts and subscripts stay with the word that they follow."""
     word: list[_Character] = []
+    text = ""
     for character in characters:
         if word:
-            first = word[0]
-            size = max(first.size, character.size)
-            gap = (character.left - max(each.right for each in word[-3:])) / size
+            first, size = word[0], max(word[0].size, character.size)
+            gap = (character.left - max([each.right for each in word[-3:]])) / size
             rise = (first.baseline - character.baseline) / size
             is_script = character.size < 0.9 * first.size or character.text in "*∗"
             leads = first.size < 0.9 * character.size
             on_line = abs(rise) < (0.65 if is_script or leads else 0.2)
-            is_next_cell = word[-1].text in "*∗)" and cells_touch(_text(word), character.text)
-            if character.text.isspace() or is_next_cell or not on_line or not -1.1 < gap < 0.19:
-                yield _word(word, page)
-                word = []
+            touches = on_line and -1.1 < gap < 0.19 and not character.text.isspace()
+            if not touches or cells_touch(text, character.text):
+                yield _word(text, word, page)
+                word, text = [], ""
             elif is_script and rise > 0.15:
                 character = character._replace(text=character.text.translate(SUPERSCRIPTS))
         if not character.text.isspace():
             word.append(character)
+            text += character.text
     if word:
-        yield _word(word, page)
+        yield _word(text, word, page)
 
 
-def _text(characters: list[_Character]) -> str:
-    return "".join(character.text for character in characters)
-
-
-def _word(characters: list[_Character], page: int) -> Word:
+def _word(text: str, characters: list[_Character], page: int) -> Word:
     largest = max(characters, key=lambda character: round(character.size))
-    text = _text(characters)
-    right = max(character.right for character in characters)
-    boxes = tuple(character.box for character in characters for _ in character.text)
+    right = max([character.right for character in characters])
+    boxes = tuple([character.box for character in characters for _ in character.text])
     return Word(text, characters[0].left, right, largest.baseline, largest.size, page, boxes)
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from reproof.importers.readers.cell_numbers import PLAIN, is_numeric
 from reproof.importers.readers.grid import Cell
@@ -17,8 +18,7 @@ _JOINS_NEXT = re.compile(r"[-<>=$±]|.*=")
 _JOINS_PREVIOUS = re.compile(r"[*.%†‡+,;=±]+|to")
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     """A word or several. `baseline` grows down the page, and `size` is that of the font."""
 
     text: str
@@ -43,6 +43,8 @@ class Word:
 
 def joined(words: list[Word], between: str = " ") -> Word:
     """Words of one line as one."""
+    if len(words) == 1:
+        return words[0]
     first, text = words[0], between.join(word.text for word in words)
     boxes = first.boxes
     for word in words[1:]:
