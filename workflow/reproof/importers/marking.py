@@ -6,8 +6,9 @@ with a note that gives the key and our value. Verdicts differ in outline as well
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.annotations import Highlight
@@ -31,6 +32,7 @@ from reproof.importers.table import Box
 MARGIN = 2.5
 """Around a number's own box, in points: room for the outline."""
 PRINTABLE = 4
+LEGEND = "Legend. Open a mark's note for its key and value."
 LEGEND_SIZE, LEGEND_STEP, LEGEND_INSET = 7, 66, 12
 
 
@@ -66,13 +68,17 @@ def write_marked(source: Path, marks: Iterable[tuple[Position, Check]], target: 
             raise InputError(
                 f"has no page {last}, but a `position` in the published file names it", source
             )
+        # Marks of the same size and verdict share one drawing, which viewers move into place.
+        appearance = cache(partial(_appearance, writer))
         for number, found in sorted(by_page.items()):
             page = writer.pages[number - 1]
             for box, check in found:
-                around = _grown(box, MARGIN)
-                drawing = _drawn(box, STYLES[check.verdict])
-                _annotate(writer, page, around, drawing, check.verdict, _note(check))
-            _add_legend(writer, page, {check.verdict for _, check in found})
+                size = Box(0, 0, round(box.right - box.left, 2), round(box.top - box.bottom, 2))
+                mark = appearance(_grown(size, MARGIN), _drawn(size, STYLES[check.verdict]))
+                highlight = _highlight(_grown(box, MARGIN), mark, check.verdict, _note(check))
+                writer.add_annotation(page, highlight)
+            place, drawing = _legend(page, {check.verdict for _, check in found})
+            writer.add_annotation(page, _highlight(place, appearance(place, drawing), "", LEGEND))
         writer.write(target)
     except PyPdfError as error:
         raise InputError(f"cannot be marked, as it is damaged: {error}", source) from None
@@ -113,16 +119,15 @@ def _drawn(box: Box, style: Style) -> str:
     return " ".join(commands)
 
 
-def _add_legend(writer: PdfWriter, page: PageObject, verdicts: set[str]) -> None:
-    """The page's verdicts, each under its own mark, along the foot of the page as it is shown."""
+def _legend(page: PageObject, verdicts: set[str]) -> tuple[Box, str]:
+    """The place and the drawing of a page's legend, along its foot however it is rotated."""
     shown = [verdict for verdict in VERDICTS if verdict in verdicts]
     commands = []
     for at, verdict in enumerate(shown):
         start = at * LEGEND_STEP + MARGIN
         box = Box(start, MARGIN, start + 0.55 * LEGEND_SIZE * len(verdict) + 4, MARGIN + 9)
-        text = (
-            f"0 g BT /Font {LEGEND_SIZE} Tf {_figures(start + 2, MARGIN + 2)} Td ({verdict}) Tj ET"
-        )
+        origin = _figures(start + 2, MARGIN + 2)
+        text = f"0 g BT /Font {LEGEND_SIZE} Tf {origin} Td ({verdict}) Tj ET"
         commands += [_drawn(box, STYLES[verdict]), text]
     width, height = len(shown) * LEGEND_STEP, 9 + 2 * MARGIN
     left, bottom, right, top = _grown(Box(*map(float, page.cropbox)), -LEGEND_INSET)
@@ -132,27 +137,27 @@ def _add_legend(writer: PdfWriter, page: PageObject, verdicts: set[str]) -> None
         ("-1 0 0 -1", (right, top), Box(right - width, top - height, right, top)),
         ("0 -1 1 0", (left, top), Box(left, top - width, left + height, top)),
     )[page.rotation // 90 % 4]
-    drawing = " ".join([f"{turn} {_figures(*corner)} cm", *commands])
-    _annotate(writer, page, place, drawing, "", "Legend. Open a mark's note for its key and value.")
+    return place, " ".join([f"{turn} {_figures(*corner)} cm", *commands])
 
 
-def _annotate(
-    writer: PdfWriter, page: PageObject, box: Box, drawing: str, verdict: str, note: str
-) -> None:
+def _appearance(writer: PdfWriter, box: Box, drawing: str) -> PdfObject:
+    """Add a drawing to the file, and return a reference to it."""
+    stream = DecodedStreamObject()
+    stream.set_data(f"/Tint gs {drawing}".encode())
+    font = _named(Type="Font", Subtype="Type1", BaseFont="Helvetica")
+    resources = _named(ExtGState=_named(Tint=_named(BM="Multiply")), Font=_named(Font=font))
+    stream.update(_named(Subtype="Form", BBox=_array(*box), Resources=resources))
+    # A stream must be an indirect object, and cloning makes one of whatever has this attribute.
+    stream.indirect_reference = None
+    return cast(PdfObject, stream.clone(writer).indirect_reference)
+
+
+def _highlight(box: Box, appearance: PdfObject, verdict: str, note: str) -> Highlight:
     left, bottom, right, top = box
     corners = _array(left, top, right, top, left, bottom, right, bottom)
     annotation = Highlight(rect=box, quad_points=corners)
-    appearance = DecodedStreamObject()
-    appearance.set_data(f"/Tint gs {drawing}".encode())
-    font = _named(Type="Font", Subtype="Type1", BaseFont="Helvetica")
-    resources = _named(ExtGState=_named(Tint=_named(BM="Multiply")), Font=_named(Font=font))
-    appearance.update(_named(Subtype="Form", BBox=_array(*box), Resources=resources))
-    # A stream must be an indirect object, and cloning makes one of whatever has this attribute.
-    appearance.indirect_reference = None
-    reference = appearance.clone(writer).indirect_reference
-    assert reference
     entries = _named(
-        AP=_named(N=reference),
+        AP=_named(N=appearance),
         C=_array(*STYLES[verdict or "unchecked"].tint),
         F=NumberObject(PRINTABLE),
         T=TextStringObject("reproof"),
@@ -160,7 +165,7 @@ def _annotate(
         Contents=TextStringObject(note),
     )
     annotation.update(entries)
-    writer.add_annotation(page, annotation)
+    return annotation
 
 
 def _array(*values: float) -> ArrayObject:
@@ -169,11 +174,5 @@ def _array(*values: float) -> ArrayObject:
 
 def _named(**entries: PdfObject | str) -> DictionaryObject:
     """A PDF dictionary, in which a plain string stands for a name."""
-    return DictionaryObject(
-        {
-            NameObject(f"/{key}"): value
-            if isinstance(value, PdfObject)
-            else NameObject(f"/{value}")
-            for key, value in entries.items()
-        }
-    )
+    named = {k: v if isinstance(v, PdfObject) else NameObject(f"/{v}") for k, v in entries.items()}
+    return DictionaryObject({NameObject(f"/{key}"): value for key, value in named.items()})

@@ -56,13 +56,12 @@ def match_other_measures(assignment: Assignment) -> None:
     A robustness check that measures the treatment in another way is printed among those that change
     the sample. A block takes such a fit only if all of its numbers then agree, and did not before.
     """
-    catalogue, matchers = assignment.catalogue, assignment.layout.matchers
+    catalogue, comparison = assignment.catalogue, assignment.layout.comparison
     for block in (block for block in assignment.blocks if not block.is_named):
         meanings = {n: assignment.meanings[n] for n in block.numbers if n in assignment.meanings}
-        if len(meanings) < 2 or all(
-            matchers[number].agrees(catalogue.value_at[catalogue.subjects[block.fit, term], each])
-            for number, (term, each) in meanings.items()
-        ):
+        subjects = catalogue.subjects[block.fit]
+        keys = {n: catalogue.key_at[subjects[term], each] for n, (term, each) in meanings.items()}
+        if len(keys) < 2 or len(comparison.agreeing(keys)) == len(keys):
             continue
         found = _other_measures(assignment, meanings)
         if len(found) == 1:

@@ -1,7 +1,7 @@
 """Words with their positions, gathered into lines and phrases. PDF and plain text share them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -127,7 +127,7 @@ def _lowered(word: Word, words: list[Word]) -> Word:
         and word.size < 0.9 * other.size
         and word.overlap(other.left, other.right) > -SAME_PHRASE * other.size
     )
-    return replace(word, baseline=min(baselines, default=word.baseline))
+    return word._replace(baseline=min(baselines, default=word.baseline))
 
 
 def _phrases(line: list[Word]) -> list[Phrase]:
