@@ -52,10 +52,17 @@ simulations:
     jobs: 3
 """
 SCRIPT = """\
+import os
+
+import psutil
+
 from reproof.simulate import ols
 
 
 def slope(rng, size, n):
+    # A job must run in its allocation, and not in a fork of the submitting process.
+    parents = [parent.name() for parent in psutil.Process().parents()]
+    assert ("SLURM_JOB_ID" in os.environ) == ("slurmstepd" in parents)
     x = rng.normal(size=(size, n))
     return {"slope": ols(x + rng.normal(size=(size, n)), x).coefficient(1, truth=1)}
 """

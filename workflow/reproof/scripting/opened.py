@@ -45,9 +45,9 @@ def watch_scripts(folder: Path, on_read: Callable[[Path], None]) -> None:
 def imported_from(root: Path) -> list[Path]:
     """The files of the user's own modules that have been imported from inside this folder."""
     files = (getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values())
-    outside = (ENGINE, f"{sys.prefix}{os.sep}")
-    own = (Path(file) for file in files if isinstance(file, str) and not file.startswith(outside))
-    return [file for file in own if file.is_relative_to(root.resolve())]
+    inside, outside = f"{root.resolve()}{os.sep}", (ENGINE, f"{sys.prefix}{os.sep}")
+    own = (file for file in files if isinstance(file, str) and not file.startswith(outside))
+    return [Path(file) for file in own if file.startswith(inside)]
 
 
 def _is_for_a_script(frame: FrameType | None, scripts: tuple[str, ...]) -> bool:

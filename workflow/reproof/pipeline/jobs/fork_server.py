@@ -34,17 +34,22 @@ STUDY = (
 )
 FITTING = ("pandas", "scipy.special", "scipy.linalg", "formulaic", "reproof.estimate.fitting")
 STATSMODELS = ("scipy.optimize", "scipy.stats", "statsmodels.regression.linear_model")
-MATPLOTLIB = ("matplotlib", "matplotlib.figure", "matplotlib.backends.backend_pdf")
-# By the name of a job's output, what is worth importing ahead of it, in the order of a build.
+DRAWING = (
+    *("matplotlib", "matplotlib.figure", "matplotlib.backends.backend_pdf"),
+    *("matplotlib.backends.backend_svg", "reproof.figures.draw", "reproof.figures.layout.finish"),
+)
+# By the name of a job's output, or a table's style, what is worth importing ahead of the job.
 IMPORTS = {
     "data": (*STUDY, "pandas", "reproof.data.clean", "reproof.data.readers.spreadsheets"),
     "estimates": (*STUDY, *FITTING, *STATSMODELS, "reproof.estimate.linear.fit"),
     "robustness": (*STUDY, *FITTING),
     "bootstraps": (*STUDY, *FITTING, "reproof.simulate.bootstrap"),
     "simulations": (*STUDY, "scipy.special", "reproof.simulate.montecarlo"),
+    "bands.csv": (*STUDY, "scipy.special", "reproof.pipeline.reuse.bands"),
     "checks.csv": (*STUDY, "reproof.check.review"),
-    "figures": (*STUDY, *MATPLOTLIB, "matplotlib.backends.backend_svg", "reproof.figures.draw"),
-    "tables": (*STUDY, "reproof.tables", "reproof.tables.output.stargazer"),
+    "tables": (*STUDY, "reproof.tables"),
+    "figures": (*STUDY, "reproof.pipeline.reuse.figures", *DRAWING),
+    "stargazer": ("reproof.tables.output.stargazer",),
     "paper": ("reproof.pipeline.jobs.project", "reproof.spec.config", "reproof.paper"),
 }
 

@@ -55,6 +55,7 @@ class StudyPlan:
     """By step, the experiments that are spread over several jobs, and over how many."""
     exhibits: dict[str, list[str]]
     """The names of its `tables` and of its `figures`."""
+    table_styles: list[str]
 
     @property
     def script_files(self) -> list[str]:

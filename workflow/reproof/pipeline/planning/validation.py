@@ -37,6 +37,7 @@ def plan_study(path: Path, project: Project, config: Config) -> tuple[StudyPlan,
         steps=steps,
         parts=declared.parts(),
         exhibits={"tables": list(declared_tables(study)), "figures": list(study.figures)},
+        table_styles=sorted({t.style for t in study.tables.values() if t.kind == "regression"}),
     )
     script = [project.scripts, project.script(study.name)]
     named = [project.root / file for file in plan.script_files]

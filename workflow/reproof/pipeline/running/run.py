@@ -78,7 +78,9 @@ class Run:
     def start(self) -> None:
         from reproof.data.privacy import update_gitignore
 
-        self._expect(output for output in self.parameters if not self.receipts.is_current(output))
+        stale = [output for output in self.parameters if not self.receipts.is_current(output)]
+        studies = (s for name, s in self.plan.studies.items() if f"results/{name}/tables" in stale)
+        self._expect([*stale, *(style for study in studies for style in study.table_styles)])
         try:
             update_gitignore(self.project.root)
         except OSError as error:
