@@ -27,7 +27,7 @@ def downloaded():
     They are found by checksum, anywhere under the folder that REPROOF_EXTERNAL_DATA names. The test
     is skipped if one is not there.
     """
-    from reproof.data.checksum import checksum
+    from reproof.data.provenance.checksum import checksum
     from reproof.spec.source import load_provenance
 
     folder = Path(os.environ.get(EXTERNAL_DATA) or ROOT / "data/external").resolve()

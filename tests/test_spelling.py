@@ -1,6 +1,6 @@
 import pytest
 
-from reproof.data.provenance import verify
+from reproof.data.provenance.verify import verify
 from reproof.errors import InputError, unknown
 from reproof.expressions.signatures import FUNCTIONS
 from reproof.keyed import unknown_key

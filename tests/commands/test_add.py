@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import reproof
-from reproof.data.privacy import update_gitignore, why_private
+from reproof.data.provenance.privacy import update_gitignore, why_private
 from reproof.spec.source import load_provenance
 
 
@@ -36,6 +36,7 @@ def test_a_stata_file_brings_its_labels_and_is_private_by_default(project, comma
     [
         ("sha256: '{digest}'", True),
         ("title: No checksum", False),
+        ("port: 8080", False),
         ("sha256: '{digest}'\nfile: pay.csv", False),
     ],
 )

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from reproof.data.fetch import fetch
+from reproof.data.provenance.fetch import fetch
 from reproof.errors import InputError
 
 CONTENT = b"x,y\n" + b"1,2\n" * 1000

@@ -7,8 +7,8 @@ import docx
 import lxml.html
 import pytest
 
-from reproof.documents.inline_math import as_text
-from reproof.documents.word import write_paper_docx, write_table_docx
+from reproof.documents.word.convert import write_paper_docx, write_table_docx
+from reproof.documents.word.inline_math import as_text
 from reproof.paper import assemble
 from reproof.spec.config import Config
 from reproof.tables.record import Table

@@ -57,7 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from reproof.data.privacy import why_private
+    from reproof.data.provenance.privacy import why_private
     from reproof.scaffold.add import add, tracked_private_files
     from reproof.spec.project import Project
 

@@ -9,8 +9,8 @@ import yaml
 
 from reproof.check.published import read_published
 from reproof.check.records import Check
-from reproof.data.checksum import checksum
-from reproof.data.privacy import update_gitignore
+from reproof.data.provenance.checksum import checksum
+from reproof.data.provenance.privacy import update_gitignore
 from reproof.errors import InputError, located, quoted
 from reproof.importers.table import Box
 from reproof.spec.project import Project

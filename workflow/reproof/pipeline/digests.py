@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from reproof.data.checksum import checksum
+from reproof.data.provenance.checksum import checksum
 from reproof.rules import ENGINE
 
 # What a job's results depend on besides the engine.

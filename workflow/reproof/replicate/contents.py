@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from reproof.data.privacy import DERIVED, is_ambiguous, why_private
+from reproof.data.provenance.privacy import DERIVED, is_ambiguous, why_private
 from reproof.errors import InputError
 from reproof.pipeline.digests import file_digest, files_under
 from reproof.pipeline.sources.own_rules import is_code

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from reproof.data.privacy import DERIVED
+from reproof.data.provenance.privacy import DERIVED
 from reproof.pipeline.digests import files_under
 from reproof.pipeline.sources.origins import description_of
 from reproof.pipeline.sources.own_rules import UNKNOWN, OwnRules

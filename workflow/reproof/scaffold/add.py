@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
-from reproof.data.checksum import checksum
 from reproof.data.dataset import Dataset
-from reproof.data.privacy import same_stem, update_gitignore, why_private
+from reproof.data.provenance.checksum import checksum
+from reproof.data.provenance.privacy import same_stem, update_gitignore, why_private
 from reproof.data.readers.read import read_data
 from reproof.errors import InputError, quoted
 from reproof.pipeline.planning.plan import RESERVED
@@ -139,16 +139,19 @@ def _plan(
         files[study] = schema + draft if (project.root / SCHEMA_FILE).exists() else draft
         files[published] = PUBLISHED_HEADER
     faults = [str(fault) for fault in dataset.faults.values()]
-    size = len(dataset.table), len(dataset.names)
+    size = dataset.size, len(dataset.names)
     is_draft = isinstance(files.get(codebook), str)
     return Added(data, codebook, study, published, *size, faults, dataset.skipped, is_draft), files
 
 
 def _own_codebook(original: Path, copy: Path, digest: str) -> Path | None:
     """The YAML that came with a data file, if its checksum shows that it describes that file."""
-    found = load_provenance(original)
-    is_its_own = found and found.sha256 == digest and found.file in (None, copy.name)
-    return provenance_path(original) if is_its_own else None
+    beside = provenance_path(original)
+    # Any other YAML of that name may belong to another program, and is not ours to validate.
+    found = beside.is_file() and digest.encode() in beside.read_bytes().lower()
+    described = load_provenance(original) if found else None
+    is_its_own = described and described.sha256 == digest and described.file in (None, copy.name)
+    return beside if is_its_own else None
 
 
 def _inside(project: Project, path: Path) -> Path | None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reproof.data.dataset import Dataset, Wanted, every_column
-from reproof.data.provenance import verify
+from reproof.data.provenance.verify import verify
 from reproof.errors import InputError, listed, located, quoted, unknown
 from reproof.process import granted_cores
 from reproof.spec.source import DataFile, load_provenance, provenance_path

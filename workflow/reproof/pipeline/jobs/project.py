@@ -40,7 +40,7 @@ def run(job: Job, work: Callable[[Plan, Job], None]) -> None:
 
 
 def fetch(plan: Plan, job: Job) -> None:
-    from reproof.data.fetch import fetch
+    from reproof.data.provenance.fetch import fetch
 
     files = [file for study in plan.chosen.values() for file in study.reads]
     for file in plan.sources.downloads(files):
@@ -149,13 +149,13 @@ def document(plan: Plan, job: Job) -> None:
 
 
 def paper_in_word(plan: Plan, job: Job) -> None:
-    from reproof.documents.word import write_paper_docx
+    from reproof.documents.word.convert import write_paper_docx
 
     write_paper_docx(plan.project, job.output)
 
 
 def table_in_word(plan: Plan, job: Job) -> None:
-    from reproof.documents.word import write_table_docx
+    from reproof.documents.word.convert import write_table_docx
     from reproof.tables.record import Table
 
     write_table_docx(Table.read(job.output.parent / f"tables/{job.output.stem}.json"), job.output)

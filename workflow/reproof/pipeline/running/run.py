@@ -76,7 +76,7 @@ class Run:
         return THREADS_FOR_LARGE_DATA if _megabytes(files) >= LARGE_DATA_MEGABYTES else 1
 
     def start(self) -> None:
-        from reproof.data.privacy import update_gitignore
+        from reproof.data.provenance.privacy import update_gitignore
 
         stale = [output for output in self.parameters if not self.receipts.is_current(output)]
         studies = (s for name, s in self.plan.studies.items() if f"results/{name}/tables" in stale)

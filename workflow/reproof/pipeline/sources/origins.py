@@ -124,7 +124,7 @@ class Sources:
 
     def are_private(self, files: list[str]) -> bool:
         """Whether any of these files is, or is made from, data that may not be passed on."""
-        from reproof.data.privacy import why_private
+        from reproof.data.provenance.privacy import why_private
 
         made = self.lineage(files)
         behind = {*files, *(file for inputs in made.values() for file in inputs)} - set(made)
@@ -169,7 +169,7 @@ class Sources:
         """Where a rule may make the file, Snakemake says which input is missing, if any is."""
         self.refuse_left_over(file)
         if not self.own_rules.exist and not file.startswith("results/"):
-            from reproof.data.provenance import verify
+            from reproof.data.provenance.verify import verify
 
             verify(self.project.root / file, None)
 

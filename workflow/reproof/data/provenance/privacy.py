@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from reproof.data.checksum import checksum
+from reproof.data.provenance.checksum import checksum
 from reproof.errors import InputError
 from reproof.spec.source import EXTERNAL, RAW, data_stem, load_provenance, provenance_path
 

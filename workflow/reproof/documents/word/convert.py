@@ -14,9 +14,9 @@ from pathlib import Path
 
 import lxml.html
 
-from reproof.documents.inline_math import as_text
 from reproof.documents.templates import TEMPLATES
-from reproof.documents.word_styles import TEXT_WIDTH, restyle
+from reproof.documents.word.inline_math import as_text
+from reproof.documents.word.styles import TEXT_WIDTH, restyle
 from reproof.errors import InputError
 from reproof.paper.output.overleaf import write_zip
 from reproof.paper.output.pandoc import (

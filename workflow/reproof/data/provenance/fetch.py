@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from reproof.data.checksum import checksum
-from reproof.data.provenance import DIGITS_SHOWN, verify
+from reproof.data.provenance.checksum import checksum
+from reproof.data.provenance.verify import DIGITS_SHOWN, verify
 from reproof.errors import InputError, located
 from reproof.spec.source import is_external, load_provenance, provenance_path
 

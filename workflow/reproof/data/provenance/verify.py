@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reproof.data.checksum import checksum
+from reproof.data.provenance.checksum import checksum
 from reproof.errors import InputError, quoted, unknown
 from reproof.spec.source import Provenance, data_stem, is_external, provenance_path
 

@@ -1,0 +1,1 @@
+"""The paper and its tables as Word files."""
