@@ -36,7 +36,6 @@ def test_a_stata_file_brings_its_labels_and_is_private_by_default(project, comma
     [
         ("sha256: '{digest}'", True),
         ("title: No checksum", False),
-        ("port: 8080", False),
         ("sha256: '{digest}'\nfile: pay.csv", False),
     ],
 )

@@ -146,12 +146,9 @@ def _plan(
 
 def _own_codebook(original: Path, copy: Path, digest: str) -> Path | None:
     """The YAML that came with a data file, if its checksum shows that it describes that file."""
-    beside = provenance_path(original)
-    # Any other YAML of that name may belong to another program, and is not ours to validate.
-    found = beside.is_file() and digest.encode() in beside.read_bytes().lower()
-    described = load_provenance(original) if found else None
-    is_its_own = described and described.sha256 == digest and described.file in (None, copy.name)
-    return beside if is_its_own else None
+    found = load_provenance(original)
+    is_its_own = found and found.sha256 == digest and found.file in (None, copy.name)
+    return provenance_path(original) if is_its_own else None
 
 
 def _inside(project: Project, path: Path) -> Path | None:
