@@ -31,11 +31,10 @@ def separation_error(model: Model, design: Design, direction: Array, outcome: st
     if not len(names := np.compress(pull > 1e-3 * pull.max(), design.terms)):
         return no_convergence(model)
     verb = "predicts" if len(names) == 1 else "together predict"
+    merge = ", or merge rare categories" if design.categories else ""
     return InputError(
         f"separation: {listed(names)} {verb} {outcome} perfectly in some or all rows, so no finite "
-        "estimate exists; drop the term or those rows"
-        + ", or merge rare categories"
-        * bool(design.categories)
+        f"estimate exists; drop the term or those rows{merge}"
     )
 
 
