@@ -219,3 +219,14 @@ def test_a_robustness_check_may_measure_the_treatment_in_another_way(read, is_tr
     text = "\n".join(map(",".join, grid.T if is_transposed else grid))
     found = keys_of(read, results, text)
     assert found == list((keys.T if is_transposed else keys).flat)
+
+
+def test_a_fit_that_is_printed_twice_with_an_error_keeps_its_keys(read, training):
+    terms, ends = ("treat", "age", "school"), ("estimate", "se")
+    keys = [f"hours/all/{term}/{end}" for term in terms for end in ends]
+    shown = [f"{training.numbers[key] + (key == keys[0]):.3f}" for key in keys]
+    text = ",(1),(2)\n" + "".join(
+        f"{term},{estimate},{estimate}\n,({se}),({se})\n"
+        for term, estimate, se in zip(terms, shown[::2], shown[1::2], strict=True)
+    )
+    assert set(keys_of(read, training, text)) - {""} == set(keys)

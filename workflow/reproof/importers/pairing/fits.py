@@ -85,9 +85,9 @@ class FitChooser:
                     self._settle(block, self._likely_fit(block, *constant))
         unsettled = [self.support[block].informative for block in blocks if block.fit < 0]
         for block in (block for block in blocks if unsettled and self._is_doubtful(block)):
-            # A block that was left without a fit may have as good a claim to this one.
+            # Where one or two numbers decided, a block without a fit may have as good a claim.
             own = max(self.support[block].informative[block.fit], 1)
-            if any(informative[block.fit] >= own for informative in unsettled):
+            if own < 3 and any(informative[block.fit] >= own for informative in unsettled):
                 self._withdraw(block)
         # A fit that is certainly shown elsewhere is no rival.
         settled = [(self.support[block], block.fit) for block in blocks if block.fit >= 0]
