@@ -85,6 +85,7 @@ def applied(run_study, reviewed):
         (PANEL, "like: areg, cluster: firm", "cluster: firm", "`like: stata`"),
         (PANEL, "like: xtreg, vcov: robust", "vcov: hc1", "`like: xtreg` and `vcov: robust`"),
         (IV, "like: stata, vcov: robust", "vcov: hc1", "`like: stata` and `vcov: robust`"),
+        (IV, "", "like: stata", "`distribution: t` and `variance_divisor: N-K`"),
         (LOGIT, "like: stata, vcov: robust", "vcov: hc1", "`vcov: robust`"),
     ],
 )

@@ -93,6 +93,13 @@ def test_a_column_can_be_given_its_fit(run, tmp_path):
     assert not any(row["key"] for row in rows if row["column"] == "(4)")
 
 
+def test_a_column_with_a_model_in_each_row_cannot_be_given_one_fit(run, tmp_path):
+    table = ",Effect,SE\nShort,0.317,(0.065)\nLong,0.354,(0.053)\nOther,0.911,(0.123)\n"
+    (tmp_path / "t.csv").write_text(table)
+    message = run("import", "t.csv", "--fit", "Effect=long", status=2)
+    assert "shows several models ('long', 'short')" in message
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

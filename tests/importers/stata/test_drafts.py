@@ -51,6 +51,7 @@ COMMANDS = {
     "ivreg2 sales (x = z) w, robust first": {"like": "ivreg2", **ROBUST},
     "ppmlhdfe patents x, a(firm)": {"estimator": "poisson", "like": "reghdfe", **ROBUST},
     "poisson patents x, exposure(pop) nolog": {"estimator": "poisson", "offset": "log_pop"},
+    "fracreg probit exports x": {"estimator": "fractional_probit"},
     "nbreg patents x": {"estimator": "negative_binomial"},
     "oprobit pop x": {"estimator": "ordered_probit"},
     "mlogit pop x if year > 2011, b(2)": {"estimator": "multinomial", "base": "2"},

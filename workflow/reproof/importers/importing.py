@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,11 +61,28 @@ def import_tables(
         named[at][column] = fit
     imported = []
     for at, (path, table) in enumerate(sources):
+        if named[at]:
+            _refuse_columns_of_several_models(table, pair(table, catalogue), named[at])
         keys = pair(table, catalogue, named[at])
         rows = published_rows(table, keys, path.name, results.numbers)
         wrong = mismatched(rows, results, bands)
         imported.append(Imported(rows, _report(table, rows, wrong)))
     return imported
+
+
+def _refuse_columns_of_several_models(
+    table: PrintedTable, keys: list[str], columns: Iterable[int]
+) -> None:
+    """`--fit` would give the keys of one model to all the estimates in such a column."""
+    for column in columns:
+        own = (key for key, one in zip(keys, table.numbers, strict=True) if one.column == column)
+        models = {re.split("[/:]", key)[0] for key in own if key.endswith("/estimate")}
+        if len(models) > 1:
+            raise InputError(
+                f"column {quoted(table.column_name(column))} of {table.name} shows several models "
+                f"({listed(sorted(models))}), but --fit names one for a whole column; import "
+                "without it, and write the missing keys in the published file"
+            )
 
 
 def catalogue_of(results: Results) -> Catalogue:

@@ -164,3 +164,11 @@ STATA_XTPOISSON = replace(
 )
 FIXEST_LINEAR = replace(LINEAR_CONVENTIONS, collinear="drop", effect_count="levels")
 FIXEST_LIKELIHOOD = replace(FIXEST_LINEAR, distribution="normal", has_fixest_errors=True)
+
+
+def small_option(is_clustered: bool, is_robust: bool) -> dict[str, str]:
+    """The switches that give the option `small` of Stata's ivregress and ivreg2."""
+    switches = {"distribution": "t", "variance_divisor": "N-K"}
+    if is_clustered:
+        return switches | {"cluster_factor": "G/(G-1) * (N-1)/(N-K)"}
+    return switches | {"robust_factor": "N/(N-K)"} if is_robust else switches

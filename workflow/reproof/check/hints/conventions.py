@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from reproof.check.hints.edits import yaml_line
 from reproof.check.hints.fits import Change, Edit, PrintedFit
 from reproof.data.frame import SAMPLE_PREFIX
-from reproof.spec.conventions import ConventionKeys, Program
+from reproof.spec.conventions import ConventionKeys, Program, small_option
 from reproof.spec.model import inherit
 from reproof.spec.names import ALL
 
@@ -78,8 +78,10 @@ def _covariances(fit: PrintedFit) -> Iterator[Keys]:
 
 
 def _switches(fit: PrintedFit) -> Iterator[Keys]:
-    """Each other value of each switch; and the normal beside each small-sample factor."""
+    """Stata's `small`, each other value of each switch, and the normal beside each factor."""
     model, with_normal = fit.model, []
+    if model.has_instruments and model.conventions.distribution == "normal":
+        yield small_option(bool(model.cluster), model.vcov == "robust")
     for switch, declared in ConventionKeys.model_fields.items():
         values = () if switch in _NOT_TRIED else get_args(get_args(declared.annotation)[0])
         for value in values:

@@ -15,6 +15,7 @@ from reproof.importers.stata.conditions import number_expression, sample_conditi
 from reproof.importers.stata.factors import Term, parse_terms, without_xi, written_terms
 from reproof.importers.stata.syntax import Command, spelled_out
 from reproof.importers.stata.variables import Variables
+from reproof.spec.conventions import small_option
 
 # Options that change what is shown or saved, or how the maximum is searched for.
 _WITHOUT_EFFECT = (
@@ -26,8 +27,6 @@ _WITHOUT_EFFECT = (
     *("COMPACT", "POOLsize", "NOSAMPle", "THETA", "NONEST", "PLUS", "ALL", "D", "DEPname"),
 )
 _HARMLESS_PREFIXES = re.compile(r"(xi|_?eststo|vers\w*)\b")
-# What `small` restores in ivregress and ivreg2.
-_SMALL = {"distribution": "t", "variance_divisor": "N-K"}
 
 
 class Panel(NamedTuple):
@@ -254,11 +253,15 @@ def _instrumenting(translation: Translation) -> None:
     if method != "2sls":
         keys["estimator"] = method
     if command.take("SMALL") is not None or command.name == "ivreg":
-        keys |= _SMALL
-        if "cluster" in keys:
-            keys["cluster_factor"] = "G/(G-1) * (N-1)/(N-K)"
-        elif keys.get("vcov") == "robust" or method == "gmm":
-            keys["robust_factor"] = "N/(N-K)"
+        keys |= small_option("cluster" in keys, keys.get("vcov") == "robust" or method == "gmm")
+
+
+def _fractional(translation: Translation) -> None:
+    command = translation.command
+    link, _, command.arguments = command.arguments.partition(" ")
+    if link not in ("logit", "probit"):
+        raise InputError(f"the model {quoted(link)} is not supported")
+    translation.keys["estimator"] = f"fractional_{link}"
 
 
 def _panel(translation: Translation) -> None:
@@ -358,6 +361,7 @@ COMMANDS: dict[str, tuple[dict[str, str], Callable[[Translation], None] | None]]
     "LOGIT": ({"estimator": "logit"}, None),
     "LOGISTIC": ({"estimator": "logit"}, None),
     "PROBit": ({"estimator": "probit"}, None),
+    "FRACREG": ({"estimator": "fractional_logit"}, _fractional),
     "POISSON": ({"estimator": "poisson"}, _counting),
     "NBREG": ({"estimator": "negative_binomial"}, _counting),
     "OLOGit": ({"estimator": "ordered_logit"}, None),
