@@ -21,7 +21,7 @@ check: $(READY)
 
 test: lint
 	$(COMPILE) workflow/reproof
-	$(BIN)/pytest --numprocesses=auto --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --dist=loadfile --no-loadscope-reorder
 
 lint: $(TEST_TOOLS)
 	$(BIN)/ruff check

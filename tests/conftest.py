@@ -1,6 +1,10 @@
 import csv
 import os
 import shutil
+import socket
+import subprocess
+import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +16,52 @@ start_lean()
 
 ROOT = Path(__file__).parents[1]
 EXTERNAL_DATA = "REPROOF_EXTERNAL_DATA"
+PRELOADING, SERVER = ROOT / "tests/preloading", "REPROOF_TEST_SERVER"
+# The slowest files start first, so that no worker is left with one of them at the end.
+SLOWEST = (
+    *("pipeline/test_whole_paper.py", "test_walks.py", "test_install.py", "replicate/", "upgrade/"),
+    *("pipeline/", "examples/", "paper/", "documents/"),
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-preloading", action="store_true", help="start every command in a new interpreter"
+    )
+
+
+def pytest_configure(config):
+    """Start preloading/server.py, which pytest-xdist's workers share."""
+    config.addinivalue_line(
+        "markers", "not_preloaded: the test's commands start in new interpreters"
+    )
+    is_worker = hasattr(config, "workerinput")
+    if sys.platform != "linux" or config.getoption("no_preloading") or is_worker:
+        return
+    # Only this user can open the folder, and so the socket.
+    folder = tempfile.TemporaryDirectory(prefix="reproof-tests-")
+    paths = filter(None, [str(PRELOADING), os.environ.get("PYTHONPATH")])
+    os.environ.update({SERVER: f"{folder.name}/socket", "PYTHONPATH": os.pathsep.join(paths)})
+    with socket.create_server(os.environ[SERVER], family=socket.AF_UNIX) as listener:
+        command = [sys.executable, "-P", PRELOADING / "server.py", str(listener.fileno())]
+        server = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
+    config.add_cleanup(folder.cleanup)
+    config.add_cleanup(server.communicate)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        file = item.nodeid.removeprefix("tests/")
+        return next((n for n, slow in enumerate(SLOWEST) if file.startswith(slow)), len(SLOWEST))
+
+    items.sort(key=rank)
+
+
+@pytest.fixture(autouse=True)
+def _new_interpreters_if_marked(request, monkeypatch):
+    if request.node.get_closest_marker("not_preloaded"):
+        monkeypatch.delenv(SERVER, raising=False)
 
 
 @pytest.fixture(scope="session")

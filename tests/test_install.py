@@ -46,22 +46,25 @@ def wheel(source, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture
-def install(source, tmp_path):
-    """Install a requirement in a new environment, and give the way to run its commands."""
+@pytest.fixture(scope="module")
+def install(source, tmp_path_factory):
+    """`install(requirement)` installs reproof, and returns a function that runs its commands.
 
-    def into_new_environment(requirement):
-        home = tmp_path / "my environment"
-        run(UV, "venv", "--python", sys.executable, home, cwd=tmp_path)
-        # The locked versions are in uv's cache already.
-        locked = run(UV, "export", "--frozen", "--no-emit-project", "--no-hashes", cwd=source)
-        options = ["--python", home, "--constraints", "-"]
-        run(UV, "pip", "install", *options, requirement, cwd=tmp_path, input=locked)
-        clean = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "VIRTUAL_ENV")}
-        clean["PATH"] = os.pathsep.join([str(home / "bin"), os.defpath])
+    The environment has none of the test tools. It is shared, so that its libraries compile once.
+    """
+    home = tmp_path_factory.mktemp("installed") / "my environment"
+    run(UV, "venv", "--python", sys.executable, home, cwd=source)
+    # The locked versions are in uv's cache already.
+    locked = run(UV, "export", "--frozen", "--no-emit-project", "--no-hashes", cwd=source)
+    options = ["--python", home, "--no-compile-bytecode", "--reinstall-package", "reproof"]
+    clean = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "VIRTUAL_ENV"))}
+    clean["PATH"] = os.pathsep.join([str(home / "bin"), os.defpath])
+
+    def install(requirement):
+        run(UV, "pip", "install", *options, "-c", "-", requirement, cwd=source, input=locked)
         return lambda *command, cwd: run(*command, cwd=cwd, env=clean)
 
-    return into_new_environment
+    return install
 
 
 def requirement_of(project):

@@ -121,6 +121,10 @@ def test_a_new_result_compiles_by_hand_and_a_build_follows_what_is_read(own):
     own.run()
     assert "Slopes 2.99" in text_of(own.root / PAPER)
     assert "Slope 2.99" in text_of(own.root / SLIDES)
+
+
+@pytest.mark.not_preloaded
+def test_the_documents_are_rebuilt_byte_for_byte(own):
     assert "the same, byte for byte" in reproof(own, "verify")
 
 

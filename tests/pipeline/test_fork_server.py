@@ -60,6 +60,7 @@ def is_running(pid):
         return False
 
 
+@pytest.mark.not_preloaded
 def test_jobs_share_no_state_and_no_random_numbers(new_checkout):
     project = project_of(new_checkout, "note", "a", "b")
     project.run("results/a/numbers.csv", "results/b/numbers.csv")
@@ -73,6 +74,7 @@ def test_a_job_that_is_killed_fails_the_build(new_checkout):
     assert "the job was killed" in project.run("results/a/numbers.csv", status=1)
 
 
+@pytest.mark.not_preloaded
 def test_nothing_outlives_an_interrupted_build(new_checkout):
     project = project_of(new_checkout, "hang", "a")
     run, pids = project.start("results/a/numbers.csv", process_group=0), project.root / "pids"

@@ -104,6 +104,7 @@ def test_a_failed_job_shows_its_cause_and_leaves_nothing_trusted(built):
     assert "estimate:line" in built.due("results/paper.pdf")
 
 
+@pytest.mark.not_preloaded
 def test_a_live_run_refuses_another_and_a_killed_one_is_mended(built):
     stall = "def noise(rng, size):\n    open('started', 'w'); __import__('time').sleep(60)\n"
     built.edit(SCRIPT, "def noise(rng, size):\n", stall)

@@ -2,7 +2,10 @@
 
 import shutil
 
+import pytest
 
+
+@pytest.mark.not_preloaded
 def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(built, reproof_in):
     assert {"paper.pdf", "tables.xlsx"} <= {path.name for path in built.root.glob("results/*")}
     assert "the same, byte for byte" in reproof_in(built.root, "verify")

@@ -120,6 +120,7 @@ def watch(tmp_path):
         watcher.process.communicate()
 
 
+@pytest.mark.not_preloaded
 def test_each_save_is_shown_and_only_what_it_touches_is_computed(watch, tmp_path):
     page, study = watch("line"), "config/studies/line.yaml"
     assert "1.80" in page.text("table main") and "1 exact" in page.text("verdicts")
