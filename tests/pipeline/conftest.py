@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+FIRST_BUILD = pytest.StashKey()
 FILES = {
     "config/config.yaml": "title: A small project\nreplications: 200\nrounding_draws: 200\n",
     "config/studies/line.yaml": """\
@@ -119,9 +120,12 @@ def unbuilt(new_checkout):
 
 
 @pytest.fixture(scope="session")
-def first_build(new_checkout):
-    checkout = new_checkout(files=FILES)
-    return checkout, checkout.run()
+def first_build(new_checkout, pytestconfig):
+    # pytest takes each import of this fixture for a new one, and would build the project for each.
+    if FIRST_BUILD not in pytestconfig.stash:
+        checkout = new_checkout(files=FILES)
+        pytestconfig.stash[FIRST_BUILD] = checkout, checkout.run()
+    return pytestconfig.stash[FIRST_BUILD]
 
 
 @pytest.fixture

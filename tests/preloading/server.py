@@ -93,6 +93,9 @@ def run(connection):
     for standard, received in enumerate(streams):
         os.dup2(received, standard)
         os.close(received)
+    # The old stream objects remember whether the server's streams could seek.
+    sys.stdout = os.fdopen(1, "w", closefd=False)
+    sys.stderr = os.fdopen(2, "w", buffering=1, errors="backslashreplace", closefd=False)
     for kind, limit in limits:
         resource.setrlimit(kind, limit)
     os.chdir(folder)

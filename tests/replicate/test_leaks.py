@@ -45,6 +45,7 @@ def make(folder, *targets):
     if not (folder / ".venv").exists():
         (folder / ".venv").symlink_to(Path(sys.executable).parents[1])
     environment = os.environ | {"PYTHONPATH": str(folder / "workflow"), "PATH": os.defpath}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     command = [shutil.which("make"), "CORES=2", *targets]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -66,7 +67,8 @@ def test_what_the_build_did_not_use_is_left_out_and_named(project, reproof_in, l
     output = reproof_in(project.root, "package", path := tmp_path / "package.zip")
     assert leaks(path, SECRET) == []
     assert {"paper/note.tex", "paper/logo.pdf", "paper/logo.svg"} <= names_in(path)
-    named = output.partition("Left out, because the build does not use them:\n")[2].split()
+    listed = output.partition("Left out, because the build does not use them:\n")[2]
+    named = [line.strip() for line in listed.splitlines() if line.startswith("  ")]
     assert [stray for stray in strays if not stray.startswith(tuple(named))] == []
     assert [name for name in named if not any(stray.startswith(name) for stray in strays)] == []
 
