@@ -1,3 +1,4 @@
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -12,10 +13,15 @@ class Outcome(NamedTuple):
     err: str
 
 
+@pytest.fixture(scope="session")
+def blank(tmp_path_factory):
+    return reproof.init(tmp_path_factory.mktemp("blank") / "my paper", blank=True)
+
+
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(blank, tmp_path, monkeypatch):
     """A blank project, as the working directory."""
-    folder = reproof.init(tmp_path / "my paper", blank=True)
+    folder = shutil.copytree(blank, tmp_path / blank.name)
     monkeypatch.chdir(folder)
     return folder
 
