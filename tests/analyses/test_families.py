@@ -126,7 +126,7 @@ def test_tables_and_checks_use_them(run, tmp_path):
         ({"cluster": ["firm", "year"]}, WY, {}, "use `method: holm`"),
         ({"estimator": "rd", "running": "x"}, WY | {"terms": "robust"}, {}, "`bootstrap`"),
         ({"tests": {"t": "d = 1"}}, WY | {"terms": "t"}, {}, "'t' is a test"),
-        ({}, {}, {"tables": {"t": {"stars_from": "p_sidak_holm"}}}, "with `sidak_holm`"),
+        ({}, {}, {"tables": {"t": {"stars_from": "p_sidak_holm"}}}, "method `sidak_holm`"),
     ],
 )
 def test_mistakes_are_named(run, model, family, sections, cause):
