@@ -34,6 +34,14 @@ def test_results_that_are_out_of_date_are_not_blamed_on_random_numbers(built, re
     assert "random" not in output
 
 
+def test_numbers_that_a_package_withheld_are_no_difference(built, reproof_in, tmp_path):
+    shutil.copytree(built.root / "results", stored := tmp_path / "stored")
+    lines = (stored / "other/numbers.csv").read_text().splitlines(keepends=True)
+    (stored / "other/numbers.csv").write_text("".join(lines[:-1]))
+    output = reproof_in(built.root, "verify", "--against", stored, "--tolerance", "0")
+    assert "only the rebuild has them: 1 number" in output
+
+
 def test_diff_names_the_numbers_that_moved(built, reproof_in, tmp_path):
     shutil.copytree(built.root / "results", before := tmp_path / "before")
     assert reproof_in(built.root, "diff", before).startswith("0 of")

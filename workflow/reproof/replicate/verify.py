@@ -100,7 +100,7 @@ def _compare_numbers(stored: Built, rebuilt: Built, tolerance: float | None) -> 
     )
     if withheld:
         names = ", ".join(dict.fromkeys(move.study for move in withheld))
-        numbers = f"{len(withheld):,} numbers of {names}"
+        numbers = f"{len(withheld):,} number{'s' * (len(withheld) > 1)} of {names}"
         found.lines.append(f"Not compared, because only the rebuild has them: {numbers}.")
     found.unverified = [study for study in stored.chosen if study not in studies]
     if absent := [study for study in found.unverified if study not in rebuilt.studies]:
