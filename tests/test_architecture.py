@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 ENGINE = ROOT / "workflow/reproof"
 LAYERS = (
-    "spelling",
+    *("spelling", "files"),
     *("errors", "keyed", "process", "rules", "expressions", "scripting", "spec", "data", "prepare"),
     *("estimate", "analyses", "simulate", "study", "results", "check", "typeset", "exhibits"),
     *(

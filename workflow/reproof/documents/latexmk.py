@@ -11,6 +11,7 @@ from typing import NamedTuple
 from reproof.documents.layout import Documents
 from reproof.documents.transcript import first_error
 from reproof.errors import InputError, located, unknown
+from reproof.files import replacing
 from reproof.paper.output import tex
 from reproof.spec.project import Project
 
@@ -66,9 +67,8 @@ def date_of_first_build(project: Project) -> datetime.date:
     """The date for \\today if config.yaml has none. It is saved, so later builds use it too."""
     if not project.date.exists():
         # Documents are compiled at the same time, and none may find the file half written.
-        draft = project.date.with_name(f".date-{os.getpid()}")
-        draft.write_text(f"{datetime.date.today()}\n", encoding="utf-8")
-        draft.replace(project.date)
+        with replacing(project.date) as draft:
+            draft.write_text(f"{datetime.date.today()}\n", encoding="utf-8")
     try:
         return datetime.date.fromisoformat(project.date.read_text("utf-8-sig").strip())
     except ValueError:

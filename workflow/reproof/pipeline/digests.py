@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from reproof.data.provenance.checksum import checksum
+from reproof.files import replacing
 from reproof.rules import ENGINE
 
 # What a job's results depend on besides the engine.
@@ -91,7 +92,5 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
     """In one step, since other jobs may be reading the file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}")
-    draft.write_text(json.dumps(content), encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content), encoding="utf-8")

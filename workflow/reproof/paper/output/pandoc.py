@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reproof.errors import InputError
+from reproof.files import replacing
 from reproof.paper.templates import TEMPLATES
 from reproof.paper.tree import INPUT, MAIN, Manifest, PlacedExhibit, ProseNumber
 
@@ -98,10 +99,8 @@ def convert(
         if finished.returncode:
             raise _error(finished.stderr, lines, manifest)
         output = ANNOTATION.sub("", finished.stdout)
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        # In two steps, so that an interrupted job leaves no half-written file.
-        cache.with_suffix(".part").write_text(f"{key}\n{output}", "utf-8")
-        cache.with_suffix(".part").replace(cache)
+        with replacing(cache) as draft:
+            draft.write_text(f"{key}\n{output}", "utf-8")
     if stray := STRAY.search(output):
         cause = "a table or figure must stand between paragraphs, not inside a command"
         line = next(line for line in lines if line.text == f"\ue002{stray[1]}")

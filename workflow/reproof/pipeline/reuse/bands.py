@@ -7,6 +7,7 @@ import numpy as np
 
 from reproof.check.rounding import Refits, refitted_parts, rounding_bands
 from reproof.check.verdicts import Band
+from reproof.files import replacing
 from reproof.pipeline.digests import content_digest, signature
 from reproof.pipeline.jobs.job import Job
 from reproof.pipeline.reuse.inputs import cleaned_from, refits_digest
@@ -47,7 +48,5 @@ def _read(path: Path) -> Refits:
 
 
 def _write(path: Path, refits: Refits) -> None:
-    """In one step, so that an interrupted job leaves no half of a file."""
-    draft = path.with_name("draft.npz")
-    np.savez(draft, keys=list(refits), draws=list(refits.values()))
-    draft.replace(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez(file, keys=list(refits), draws=list(refits.values()))
